@@ -1,0 +1,1 @@
+"""A streaming summarizer for documents in any language."""

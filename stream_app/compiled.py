@@ -1,0 +1,100 @@
+"""Compiles kernels with numba and keeps the machine code on disk.
+
+numba's own cache looks at one file only, so it serves stale code after a change to anything that the
+file imports, and it raises when neither the install nor the home folder can be written.
+"""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import caching
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Hashes = NDArray[np.uint64]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+_OWN_IMPORT = re.compile(r"^from stream_app\.([\w.]+) import", re.MULTILINE)
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+# Called once, before the first kernel that is not on disk is compiled. Commands add a message.
+before_compiling: list[Callable[[], None]] = []
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the GIL."""
+    if numba.config.DISABLE_JIT:
+        return function
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+def step(function: Function) -> Function:
+    """Mark a function that kernels call. It compiles faster than a kernel, having no Python entry."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+@cache
+def cache_folder() -> Path | None:
+    if chosen := os.environ.get("MUSE_STREAM_CACHE_DIR"):
+        return Path(chosen)
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path(os.environ.get("HOME", "/")) / ".cache")
+    for folder in (home / "muse-stream", Path(tempfile.gettempdir()) / f"muse-stream-{os.getuid()}"):
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # The files are code, so another user's folder will not do.
+            if folder.lstat().st_uid == os.getuid() and os.access(folder, os.W_OK):
+                return folder
+    return None
+
+
+@cache
+def _fingerprint(file: Path) -> str:
+    """A hash of a module and of every module of ours that it imports names from."""
+    source = file.read_text(encoding="utf-8")
+    imported = (_PACKAGE / f"{name.replace('.', '/')}.py" for name in _OWN_IMPORT.findall(source))
+    parts = [numba.__version__, source, *(_fingerprint(path) for path in imported if path.is_file())]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+
+
+class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(Path(cache_folder() or os.devnull) / _fingerprint(Path(self._py_file)))
+
+
+class _Store(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Store
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(OSError):
+            if (found := super().load_overload(signature, context)) is not None:
+                return found
+        while before_compiling:
+            before_compiling.pop()()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)

@@ -1,0 +1,1 @@
+"""Models, selection, headlines and keywords."""

@@ -1,0 +1,1 @@
+"""Script, sentences, words and HTML: text to integer arrays and offsets."""

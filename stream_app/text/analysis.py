@@ -1,0 +1,60 @@
+"""A document as integer arrays: what every later stage reads."""
+
+from dataclasses import dataclass
+
+from stream_app.compiled import Hashes, Ints
+
+# Sentence flags.
+ENDS_WITH_STOP = 1
+QUESTION = 2
+HEADING = 4
+LIST_ITEM = 8
+BOILERPLATE = 16  # a caption, credit, byline, time stamp or bare dateline
+REPEATS_TITLE = 32
+QUOTED = 64  # mostly inside quotation marks
+DANGLING_OPENER = 128  # opens on a word such as "he" or "but"
+
+# Word flags.
+CAPITALIZED = 1
+HAS_DIGIT = 2
+IN_QUOTES = 4
+IN_BRACKETS = 8
+AFTER_PAUSE = 16  # a comma, colon, dash, bracket or quotation mark stands before it
+GLUED = 32  # no space before it: "l'avion", "well-known", or any word of a script without spaces
+IN_DATELINE = 64
+
+# Term flags, in the document's own language.
+FUNCTION_WORD = 1
+NEGATION = 2
+CLOSED_CLASS = 4  # the function words that no phrase can end on: articles, prepositions, conjunctions
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Offsets are in code points of `source`. There is at least one sentence; a sentence may have no word."""
+
+    source: str
+    script: str  # ISO 15924
+    language: str  # ISO 639-1, guessed from function words and script; "" when unknown
+    codes: Ints  # the code points of `source`
+
+    # One item for each sentence.
+    sentence_starts: Ints
+    sentence_ends: Ints
+    sentence_flags: Ints
+    paragraphs: Ints  # counted from 0
+    budget_words: Ints  # what it costs against `max_words`
+    budget_chars: Ints  # what it costs against `max_chars`: its length with white space collapsed
+    first_words: Ints  # one item more: sentence i has the words first_words[i]:first_words[i + 1]
+
+    # One item for each word.
+    word_starts: Ints
+    word_ends: Ints
+    word_flags: Ints
+    terms: Ints  # words that match share a term; terms are numbered by first occurrence
+
+    # One item for each term. Terms that only the title has come last.
+    term_hashes: Hashes  # of the folded spelling, the same in every process and release
+    term_flags: Ints
+
+    title_terms: Ints  # the title's words in order; empty without a title

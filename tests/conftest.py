@@ -1,0 +1,10 @@
+import pkgutil
+from pathlib import Path
+
+from hypothesis import settings
+
+FIXTURES = Path(__file__).parent / "fixtures"
+pytest_plugins = [f"tests.fixtures.{module.name}" for module in pkgutil.iter_modules([str(FIXTURES)])]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
