@@ -1,0 +1,96 @@
+"""What a Kafka client and a worker can be told. The command line fills these in."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stream_app.errors import UserError
+
+SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
+_ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
+_TOPIC = re.compile(r"[\w.-]{1,249}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Security:
+    tls: bool = False
+    tls_ca_file: Path | None = None
+    tls_cert_file: Path | None = None
+    tls_key_file: Path | None = None
+    tls_key_password: str | None = field(default=None, repr=False)
+    sasl_mechanism: str | None = None
+    sasl_username: str | None = None
+    sasl_password: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.tls_key_file and not self.tls_cert_file:
+            raise UserError("--tls-key-file needs --tls-cert-file")
+        if self.sasl_mechanism and self.sasl_mechanism not in SASL_MECHANISMS:
+            raise UserError(f"--sasl-mechanism must be one of {', '.join(SASL_MECHANISMS)}")
+        sasl = (self.sasl_mechanism, self.sasl_username, self.sasl_password)
+        if any(sasl) and not all(sasl):
+            raise UserError(
+                "SASL needs --sasl-mechanism, --sasl-username, and a password in "
+                "--sasl-password-file or MUSE_STREAM_SASL_PASSWORD"
+            )
+
+    @property
+    def uses_tls(self) -> bool:
+        return self.tls or bool(self.tls_ca_file or self.tls_cert_file)
+
+
+@dataclass(frozen=True)
+class KafkaSettings:
+    """A topic that is left empty is named after the prefix."""
+
+    broker: str = "localhost:9092"
+    prefix: str = "muse"
+    documents_topics: tuple[str, ...] = ()
+    summaries_topic: str = ""
+    dead_letters_topic: str = ""
+    control_topic: str = ""
+    status_topic: str = ""
+    security: Security = field(default_factory=Security)
+
+    def __post_init__(self) -> None:
+        for role in ("summaries", "dead-letters", "control", "status"):
+            name = f"{role.replace('-', '_')}_topic"
+            object.__setattr__(self, name, getattr(self, name) or f"{self.prefix}.{role}")
+        inputs = tuple(dict.fromkeys(self.documents_topics)) or (f"{self.prefix}.documents",)
+        object.__setattr__(self, "documents_topics", inputs)
+        self._check_addresses()
+        self._check_topics()
+
+    @property
+    def addresses(self) -> list[str]:
+        return [address.strip() for address in self.broker.split(",")]
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        outputs = (self.summaries_topic, self.dead_letters_topic)
+        return (*self.documents_topics, *outputs, self.control_topic, self.status_topic)
+
+    def _check_addresses(self) -> None:
+        for address in self.addresses:
+            match = _ADDRESS.fullmatch(address)
+            if not match or not 0 < int(match[1] or 9092) < 65536:
+                raise UserError("--broker must be HOST:PORT, or several with commas between them")
+
+    def _check_topics(self) -> None:
+        for name in (self.prefix, *self.topics):
+            if not _TOPIC.fullmatch(name):
+                raise UserError(f"{name!r} cannot name a topic: use up to 249 of a-z, A-Z, 0-9, . _ and -")
+            if self.topics.count(name) > 1:
+                raise UserError(f"the topic {name} is given two roles; each needs a topic of its own")
+
+
+@dataclass(frozen=True)
+class WorkerSettings:
+    kafka: KafkaSettings = field(default_factory=KafkaSettings)
+    model: str = "default"
+    http_host: str = "127.0.0.1"
+    http_port: int = 6066
+    exactly_once: bool = False
+    processes: int = 1
+    session_timeout: float = 10.0
+    stall_timeout: float = 60.0

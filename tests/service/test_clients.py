@@ -1,0 +1,35 @@
+import asyncio
+
+import pytest
+
+from stream_app.errors import UserError
+from stream_app.service.clients import BrokerUnreachable, open_reader
+from stream_app.service.settings import KafkaSettings
+from stream_app.service.topics import ensure_topics
+from tests.fixtures.brokers import consume, free_port, produce
+
+
+def test_what_is_produced_is_read(broker):
+    produce(broker, broker.control_topic, [b"one", b"two"])
+    assert [record.value for record in consume(broker, broker.control_topic)] == [b"one", b"two"]
+
+
+def test_a_reader_at_the_end_sees_only_what_comes_later(broker):
+    async def read():
+        async with open_reader(broker, broker.control_topic, from_start=False) as reader:
+            await asyncio.to_thread(produce, broker, broker.control_topic, [b"new"])
+            return (await reader.getone()).value
+
+    produce(broker, broker.control_topic, [b"old"])
+    assert asyncio.run(read()) == b"new"
+
+
+def test_reading_a_missing_topic_names_it(broker):
+    with pytest.raises(UserError, match="the topic absent does not exist"):
+        consume(broker, "absent")
+
+
+def test_a_broker_that_is_not_there_is_named():
+    address = f"127.0.0.1:{free_port()}"
+    with pytest.raises(BrokerUnreachable, match=f"cannot reach a broker at {address}"):
+        asyncio.run(ensure_topics(KafkaSettings(broker=address)))
