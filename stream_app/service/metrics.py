@@ -7,8 +7,6 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from prometheus_client.metrics_core import Metric
 
 MAX_MODEL_LABELS = 32
-MODEL_INFO = "muse_stream_model_info"
-STALLED = "muse_stream_stalled"
 _LATENCY_BUCKETS = (0.005, 0.01, 0.015, 0.025, 0.06, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300, 3600)
 _SHARE_BUCKETS = (0, 0.25, 0.5, 0.75, 0.99, 1)
 
@@ -37,6 +35,8 @@ class Metrics:
         self.http_requests = Counter("http_requests", "Answers of POST /v1/summarize.", ["status"], **ours)
         self.swaps = Counter("model_swaps", "Changes of the default model.", **ours)
         self.refusals = Counter("control_refusals", "Control messages that were refused.", **ours)
+        self.control_offset = Gauge("control_offset", "How far the control topic has been read.", **ours)
+        self.control_problems = Gauge("control_problems", "Standing problems with the control log.", **ours)
         self._models = Gauge("model_info", "1 for each model in use.", ["model", "role"], **ours)
         self.shadow_agreement = Histogram(
             "shadow_agreement",

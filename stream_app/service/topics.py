@@ -41,7 +41,12 @@ async def ensure_topics(kafka: KafkaSettings, *topics: str) -> None:
 def _new_topic(kafka: KafkaSettings, name: str) -> NewTopic:
     configs = {
         kafka.control_topic: {"cleanup.policy": "delete", "retention.ms": "-1", "retention.bytes": "-1"},
-        kafka.status_topic: {"retention.ms": "3600000", "segment.ms": "600000"},
+        kafka.status_topic: {
+            "cleanup.policy": "delete",
+            "retention.ms": "3600000",
+            "segment.ms": "600000",
+            "message.timestamp.type": "LogAppendTime",
+        },
         # A dead letter is the largest input plus headers.
         kafka.dead_letters_topic: {"max.message.bytes": str(8 * 2**20)},
     }
