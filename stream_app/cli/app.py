@@ -3,19 +3,61 @@
 import importlib
 import pkgutil
 import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from stream_app.cli import commands
+from stream_app.cli.terminal import warn
 from stream_app.errors import UserError
+
+# As a new user meets them.
+ORDER = (
+    "demo",
+    "summarize",
+    "worker",
+    "send",
+    "tail",
+    "console",
+    "model",
+    "dead-letters",
+    "train",
+    "evaluate",
+)
+
+
+class _OrderedGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(self.commands, key=lambda name: ORDER.index(name) if name in ORDER else len(ORDER))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"muse-stream {version('muse-stream')}")
+        raise typer.Exit
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=_OrderedGroup,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
 
     @app.callback()
-    def muse_stream() -> None:
-        """Summarize documents in any language, from files or from Kafka."""
+    def muse_stream(
+        version: Annotated[
+            bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+        ] = False,
+    ) -> None:
+        """Summarize documents in any language, from files or from Kafka.
+
+        Every setting is also an environment variable: --max-words is MUSE_STREAM_MAX_WORDS.
+        """
 
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").commands)
@@ -23,7 +65,17 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # A terminal that is not set to UTF-8 shows what it can.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        build_app()(prog_name="muse-stream")
+        sys.exit(build_app()(sys.argv[1:] or ["--help"], prog_name="muse-stream", standalone_mode=False))
+    except typer.TyperException as error:
+        # A group that was given no command has printed its help, and has no more to say.
+        if message := error.format_message():
+            warn(message)
+        sys.exit(error.exit_code)
     except (UserError, OSError) as error:
-        sys.exit(f"muse-stream: {error}")
+        warn(error)
+        sys.exit(1)
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)

@@ -1,0 +1,112 @@
+"""Streams the records of files and folders. What cannot be read becomes a record that says why."""
+
+import io
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from stream_app.errors import DocumentError
+from stream_app.messages.reader import MAX_BYTES
+from stream_app.sources.json_files import read_json
+from stream_app.sources.opening import STDIN, as_text, check_encoding, encoding_of, open_bytes, undecodable
+from stream_app.sources.pages import read_page
+from stream_app.sources.record import Record
+
+KINDS = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
+    **dict.fromkeys((".txt", ".text", ".md"), "text"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".rss", ".atom", ".rdf", ".xml"), "feed"),
+}
+_OPENINGS = {
+    "html": re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE),
+    "feed": re.compile(r"\s*<(\?xml|rss|feed|rdf:RDF)\b"),
+    "json": re.compile(r"\s*([{[]|$)"),
+}
+_READABLE = "JSON, .txt, .html, RSS or Atom"
+
+
+@dataclass(frozen=True)
+class Files:
+    """How to read. `plain_text` takes any file as one text. `on_skip` hears of a folder's other files."""
+
+    encoding: str | None = None
+    max_bytes: int = MAX_BYTES
+    plain_text: bool = False
+    on_skip: Callable[[Path], None] = lambda path: None
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
+
+    def records(self, paths: Iterable[Path]) -> Iterator[Record]:
+        """The records of each file or folder in turn. The path `-` is standard input."""
+        for path in paths:
+            yield from self._folder(path) if path != STDIN and path.is_dir() else self._file(path)
+
+    def _folder(self, folder: Path) -> Iterator[Record]:
+        problems: list[OSError] = []
+        found = False
+        for path in _walk(folder, problems.append):
+            if self.plain_text or _suffix(path) in KINDS:
+                found = True
+                yield from self._file(path)
+            else:
+                self.on_skip(path)
+        yield from (_unreadable(problem.filename, problem.strerror) for problem in problems)
+        if not found and not problems:
+            yield _unreadable(str(folder), f"the folder has no file of {_READABLE}")
+
+    def _file(self, path: Path) -> Iterator[Record]:
+        name = "stdin" if path == STDIN else str(path)
+        try:
+            with open_bytes(path) as stream:
+                yield from self._read(stream, name, self._kind(path, stream))
+        except DocumentError as error:
+            yield Record(name, error)
+        except UnicodeError:
+            yield Record(name, undecodable(self.encoding))
+        except (EOFError, zlib.error):
+            yield _unreadable(name, "the gzip data is damaged or cut short")
+        except OSError as error:
+            yield _unreadable(name, error.strerror or str(error))
+
+    def _read(self, stream: io.BufferedReader, name: str, kind: str) -> Iterator[Record]:
+        if kind == "feed":
+            from stream_app.sources.feeds import read_feed  # feedparser is slow to import.
+
+            yield from read_feed(stream, name, self.encoding, self.max_bytes)
+            return
+        with as_text(stream, self.encoding) as text:
+            if kind == "json":
+                yield from read_json(text, name, self.encoding, self.max_bytes)
+            else:
+                yield Record(name, read_page(text, kind == "html", self.encoding, self.max_bytes))
+
+    def _kind(self, path: Path, stream: io.BufferedReader) -> str:
+        if kind := "text" if self.plain_text else KINDS.get(_suffix(path)):
+            return kind
+        opening = stream.peek(512)[:512].decode(encoding_of(stream, self.encoding), errors="replace")
+        for kind, pattern in _OPENINGS.items():
+            if pattern.match(opening):
+                return kind
+        if _suffix(path):
+            raise DocumentError("invalid_document", f"not {_READABLE}; for plain text, add --plain-text")
+        return "json"
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _walk(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    """Every file that is not hidden, in the order of names."""
+    for parent, folders, files in os.walk(folder, onerror=on_error):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def _unreadable(name: str, cause: str | None) -> Record:
+    return Record(name, DocumentError("invalid_document", cause or "cannot be read"))

@@ -1,0 +1,58 @@
+"""Streams the records of JSON Lines, of a JSON array, or of objects that span lines."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import TextIO
+
+from stream_app.errors import DocumentError
+from stream_app.sources.json_values import split_lines, split_values
+from stream_app.sources.opening import to_utf8
+from stream_app.sources.record import Record
+
+PIECE_CHARS = 1 << 16
+
+_OPENS_ARRAY = re.compile(r"\s*\[\s*([]{]|$)")
+_CONTINUES_OBJECT = re.compile(r'\s*["},]|[ \t]+[^\s{]')
+_CUT_SHORT = "not valid JSON: the file ends inside a bracket or a quote, so nothing from here on was read"
+
+
+def read_json(stream: TextIO, file: str, encoding: str | None, max_bytes: int) -> Iterator[Record]:
+    pieces = _pieces(stream)
+    line, first = next(((line, piece) for line, piece in enumerate(pieces, 1) if piece.strip()), (1, ""))
+    opening, spans_lines = _look_ahead(first, pieces)
+    if spans_lines:
+        for item, value in enumerate(split_values(chain(opening, pieces), line, max_bytes), 1):
+            cut_short = None if value.closed else DocumentError("invalid_json", _CUT_SHORT)
+            yield Record(file, cut_short or to_utf8(value.text, encoding, max_bytes), value.line, item)
+    else:
+        for value in split_lines(chain(opening, pieces), line, max_bytes):
+            if (text := value.text).strip():
+                yield Record(file, to_utf8(text, encoding, max_bytes), value.line)
+
+
+def _look_ahead(first: str, pieces: Iterator[str]) -> tuple[list[str], bool]:
+    """The pieces read so far, and whether they open something other than JSON Lines.
+
+    A whole first line must not wait for a second, and a broken one must not swallow those after it.
+    """
+    opening = [first]
+    if not first.lstrip().startswith("{") or first.rstrip().endswith("}"):
+        return opening, bool(_OPENS_ARRAY.match(first))
+    for piece in pieces:
+        starts_line = opening[-1].endswith("\n")
+        opening.append(piece)
+        if starts_line and piece.strip():
+            return opening, bool(_CONTINUES_OBJECT.match(piece))
+        if len(opening) > 16 or piece.rstrip().endswith("}"):
+            break
+    return opening, False
+
+
+def _pieces(stream: TextIO) -> Iterator[str]:
+    """Lines, with long ones in several pieces, none of which ends in the middle of an escape."""
+    while piece := stream.readline(PIECE_CHARS):
+        if piece.endswith("\\") and (len(piece) - len(piece.rstrip("\\"))) % 2:
+            piece += stream.read(1)
+        # Joining files leaves byte-order marks between them.
+        yield piece.removeprefix("\ufeff") if piece.startswith(("\ufeff{", "\ufeff[", "\ufeff\n")) else piece

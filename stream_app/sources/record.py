@@ -1,0 +1,49 @@
+"""One item of a file, not yet parsed, and the place where it was found."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from stream_app.errors import DocumentError
+from stream_app.messages.document import Document
+from stream_app.messages.reader import DocumentReader, parse_object
+
+# JSON in UTF-8, or a document's fields from a file that is not JSON, or why there is neither.
+Body = bytes | dict[str, Any] | DocumentError
+
+
+@dataclass(slots=True)
+class Record:
+    """`item` counts the values of a JSON array or the entries of a feed. A whole file has no number."""
+
+    file: str
+    body: Body
+    line: int | None = None
+    item: int | None = None
+
+    @property
+    def place(self) -> str:
+        place = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return place if self.item is None else f"{place}, item {self.item}"
+
+    @property
+    def size(self) -> int:
+        if isinstance(self.body, dict):
+            return len(self.body["text"])
+        return len(self.body) if isinstance(self.body, bytes) else 0
+
+    def fallback_id(self, name_file: bool) -> str | int:
+        """The id of a document that has none. A bare number will do only among the records of one file."""
+        if (number := self.item or self.line) is None:
+            return self.file
+        return f"{self.file}:{number}" if name_file else number
+
+    def fields(self) -> dict[str, Any]:
+        """The record as an object, whatever its shape. Raises `DocumentError`."""
+        if isinstance(self.body, DocumentError):
+            raise self.body
+        return parse_object(self.body) if isinstance(self.body, bytes) else dict(self.body)
+
+    def document(self, reader: DocumentReader, name_file: bool = True) -> Document:
+        """Raises `DocumentError`. Only JSON has a shape of its own for the reader to map."""
+        read = reader.from_record if isinstance(self.body, bytes) else reader.complete
+        return read(self.fields(), self.fallback_id(name_file))
