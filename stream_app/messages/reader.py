@@ -27,6 +27,10 @@ class DocumentReader:
         self.max_bytes = max_bytes
         self.html = html
 
+    @property
+    def changes_fields(self) -> bool:
+        return self.html or bool(self.fields)
+
     def parse(self, value: bytes | None, fallback_id: str | int) -> Document:
         if value is None:
             raise DocumentError("empty_text", "the record has no value (a tombstone)")

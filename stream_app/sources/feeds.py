@@ -59,9 +59,11 @@ def _document(entry: Any, feed: Any, max_bytes: int) -> Body:
         return DocumentError("empty_text", "the entry has no content, summary or title")
     if isinstance(problem := to_utf8(body.value, None, max_bytes), DocumentError):
         return problem
-    meta = {"url": entry.get("link"), "published": entry.get("published") or dict(entry).get("updated")}
+    # feedparser gives an entry with no link its id as one, even if that is no address.
+    url = link if "/" in (link := entry.get("link", "")) else None
+    meta = {"url": url, "published": entry.get("published") or dict(entry).get("updated")}
     return {
-        "id": entry.get("id") or entry.get("link") or None,
+        "id": entry.get("id") or url,
         "title": _plain(entry.get("title_detail")),
         "text": body.value,
         "format": "html" if "html" in body.type else "text",

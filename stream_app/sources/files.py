@@ -11,7 +11,15 @@ from pathlib import Path
 from stream_app.errors import DocumentError
 from stream_app.messages.reader import MAX_BYTES
 from stream_app.sources.json_files import read_json
-from stream_app.sources.opening import STDIN, as_text, check_encoding, encoding_of, open_bytes, undecodable
+from stream_app.sources.opening import (
+    STDIN,
+    STDIN_NAME,
+    as_text,
+    check_encoding,
+    encoding_of,
+    open_bytes,
+    undecodable,
+)
 from stream_app.sources.pages import read_page
 from stream_app.sources.record import Record
 
@@ -44,7 +52,7 @@ class Files:
     def records(self, paths: Iterable[Path]) -> Iterator[Record]:
         """The records of each file or folder in turn. The path `-` is standard input."""
         for path in paths:
-            yield from self._folder(path) if path != STDIN and path.is_dir() else self._file(path)
+            yield from self._folder(path) if is_folder(path) else self._file(path)
 
     def _folder(self, folder: Path) -> Iterator[Record]:
         problems: list[OSError] = []
@@ -57,10 +65,10 @@ class Files:
                 self.on_skip(path)
         yield from (_unreadable(problem.filename, problem.strerror) for problem in problems)
         if not found and not problems:
-            yield _unreadable(str(folder), f"the folder has no file of {_READABLE}")
+            yield _unreadable(str(folder), f"the folder has no file in {_READABLE}")
 
     def _file(self, path: Path) -> Iterator[Record]:
-        name = "stdin" if path == STDIN else str(path)
+        name = STDIN_NAME if path == STDIN else str(path)
         try:
             with open_bytes(path) as stream:
                 yield from self._read(stream, name, self._kind(path, stream))
@@ -97,15 +105,20 @@ class Files:
         return "json"
 
 
+def is_folder(path: Path) -> bool:
+    return path != STDIN and os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises where opening would explain)
+
+
 def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _walk(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
-    """Every file that is not hidden, in the order of names."""
+    """Every file that is not hidden, in the order of names. A link to a folder is listed, not followed."""
     for parent, folders, files in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (Path(parent, name) for name in sorted(files + links) if not name.startswith("."))
 
 
 def _unreadable(name: str, cause: str | None) -> Record:

@@ -11,6 +11,7 @@ from stream_app.errors import DocumentError, UserError
 from stream_app.messages.reader import too_large
 
 STDIN = Path("-")
+STDIN_NAME = "stdin"
 
 
 @contextmanager
