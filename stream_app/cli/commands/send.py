@@ -1,0 +1,47 @@
+"""`muse-stream send`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stream_app.cli.document_options import flag, with_reader
+from stream_app.cli.file_options import Encoding, Paths, read_records
+from stream_app.cli.kafka_options import with_kafka
+from stream_app.cli.terminal import counted, warn
+from stream_app.errors import UserError
+
+if TYPE_CHECKING:
+    from stream_app.messages.reader import DocumentReader
+    from stream_app.service.settings import KafkaSettings
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_kafka
+@with_reader
+def send(
+    kafka: "KafkaSettings",
+    reader: "DocumentReader",
+    files: Paths = None,
+    rate: Annotated[float | None, flag("rate", "At most this many documents a second.", metavar="N")] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Put documents on the input topic."""
+    import asyncio
+
+    from stream_app.service.sending import Sender, open_sender
+
+    if rate is not None and not rate > 0:
+        raise UserError("--rate must be above 0")
+    records = read_records(files, reader, encoding)
+
+    async def send_all() -> Sender:
+        async with open_sender(kafka, reader, warn, rate) as sender:
+            await sender.send_all(records)
+        return sender
+
+    sender = asyncio.run(send_all())
+    refused = f"; {sender.refused:,} not sent" if sender.refused else ""
+    typer.echo(f"Sent {counted(sender.sent, 'document')} to {sender.topic}{refused}.", err=True)
+    raise typer.Exit(1 if sender.refused else 0)
