@@ -22,6 +22,8 @@ IN_BRACKETS = 8
 AFTER_PAUSE = 16  # a comma, colon, dash, bracket or quotation mark stands before it
 GLUED = 32  # no space before it: "l'avion", "well-known", or any word of a script without spaces
 IN_DATELINE = 64
+ALL_CAPITALS = 128  # of two letters or more
+UNSPACED_WORD = 256  # in a script without spaces
 
 # Term flags, in the document's own language.
 FUNCTION_WORD = 1
@@ -58,3 +60,8 @@ class Text:
     term_flags: Ints
 
     title_terms: Ints  # the title's words in order; empty without a title
+    title: str
+
+    # One item for each term, again.
+    stem_hashes: Hashes  # of the first five letters: the term's own hash if it is no longer, or has a digit
+    term_spans: Ints  # start and end of the first occurrence; the title's count on from len(source) + 2

@@ -1,0 +1,90 @@
+"""Numbers the distinct words of a text, and hashes words that come from elsewhere in the same way."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.compiled import Hashes, Ints, kernel, step
+from stream_app.text.analysis import Text
+from stream_app.text.characters import DIGIT, FOLDS, PADDING
+from stream_app.text.folding import STEM_WIDTH, WIDTH, fold, hash_span
+from stream_app.text.words import END, KINDS, START, TERM, find_words
+
+
+class Phrases(NamedTuple):
+    """Phrase i has the words first_words[i]:first_words[i + 1] of the other two arrays."""
+
+    hashes: Hashes
+    stem_hashes: Hashes
+    first_words: Ints
+
+
+def hash_phrases(phrases: Sequence[str]) -> Phrases:
+    """Split each phrase into words as a document would be, and hash them as `Text` does."""
+    codes, _, words = find_words(PADDING.join(phrases) + PADDING)
+    hashes, stem_hashes = number_terms(codes, words)
+    starts = np.cumsum([0, *(len(phrase) + len(PADDING) for phrase in phrases)])
+    terms = words[TERM, :-1]
+    first_words = np.searchsorted(words[START, :-1], starts).astype(np.int32)
+    return Phrases(hashes[terms], stem_hashes[terms], first_words)
+
+
+def spellings(text: Text) -> list[str]:
+    """The folded spelling of every term."""
+    source = text.source + PADDING + text.title
+    return [fold(source[start:end]) for start, end in text.term_spans.tolist()]
+
+
+def spelling(text: Text, term: int) -> str:
+    """The folded spelling of one term."""
+    start, end = text.term_spans[term].tolist()
+    shift = len(text.source) + len(PADDING)
+    return fold(text.source[start:end] if start < shift else text.title[start - shift : end - shift])
+
+
+def number_terms(codes: Ints, words: Ints) -> tuple[Hashes, Hashes]:
+    """Fill the TERM row. Returns each term's hash and the hash of its first letters."""
+    size = words.shape[1]
+    hashes = np.empty((2, size), np.uint64)
+    count = _number(codes, FOLDS, words, new_slots(size), hashes[0], hashes[1])
+    return hashes[0, :count], hashes[1, :count]
+
+
+def new_slots(size: int) -> Ints:
+    """An empty hash table for `size` keys. A slot holds a key's index plus one."""
+    return np.zeros(2 << size.bit_length(), np.int32)
+
+
+@step
+def find_slot(slots: Ints, keys: Hashes, key: np.uint64) -> int:
+    """The slot that holds `key`, or the free one where it belongs."""
+    mask = len(slots) - 1
+    slot = np.int64(key) & mask
+    # A stride from the key's other half, so that words picked to share a slot do not share a chain.
+    stride = np.int64(key) >> 32 | 1
+    while slots[slot] and keys[slots[slot] - 1] != key:
+        slot = slot + stride & mask
+    return int(slot)
+
+
+@kernel
+def _number(codes: Ints, folds: Hashes, words: Ints, slots: Ints, hashes: Hashes, stems: Hashes) -> int:
+    count = 0
+    for word in range(words.shape[1] - 1):
+        start, end = words[START, word] + 0, words[END, word] + 0
+        key = hash_span(codes, folds, start, end)
+        slot = find_slot(slots, hashes, key)
+        if not slots[slot]:
+            stem_end, width = start, np.uint64(0)
+            while stem_end < end:
+                width += folds[codes[stem_end], WIDTH]
+                if width > STEM_WIDTH and stem_end > start and not words[KINDS, word] & DIGIT:
+                    break
+                stem_end += 1
+            hashes[count] = key
+            stems[count] = key if stem_end == end else hash_span(codes, folds, start, stem_end)
+            count += 1
+            slots[slot] = count
+        words[TERM, word] = slots[slot] - 1
+    return count
