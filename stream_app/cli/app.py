@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+from typer.main import get_command
 
 from stream_app.cli import commands
 from stream_app.cli.terminal import warn
@@ -34,9 +35,9 @@ class _OrderedGroup(TyperGroup):
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
 
-        print(f"muse-stream {version('muse-stream')}")
+        print("muse-stream", next((each.version for each in distributions(name="muse-stream")), "0.0+source"))
         raise typer.Exit
 
 
@@ -64,11 +65,22 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _hide_switch_types(command: Any) -> None:
+    """typer shows `<bool>` beside a switch, as if it took a value."""
+    for parameter in command.params:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _hide_switch_types(subcommand)
+
+
 def main() -> None:
+    command = get_command(build_app())
+    _hide_switch_types(command)
     # A terminal that is not set to UTF-8 shows what it can.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        sys.exit(build_app()(sys.argv[1:] or ["--help"], prog_name="muse-stream", standalone_mode=False))
+        sys.exit(command(sys.argv[1:] or ["--help"], prog_name="muse-stream", standalone_mode=False))
     except typer.TyperException as error:
         # A group that was given no command has printed its help, and has no more to say.
         if message := error.format_message():

@@ -63,7 +63,9 @@ def build_defaults(
         int | None, _count("headline-chars", "Characters in a headline. With no size, 75.")
     ] = None,
     headline_bytes: Annotated[int | None, _count("headline-bytes", "UTF-8 bytes in a headline.")] = None,
-    query: Annotated[str | None, flag("query", 'Words or "quoted phrases" to prefer.', DEFAULTS)] = None,
+    query: Annotated[
+        str | None, flag("query", 'Words or "quoted phrases" to prefer.', DEFAULTS, metavar="TEXT")
+    ] = None,
     include_text: Annotated[
         bool, flag("include-text", "Return the text that the offsets refer to.", DEFAULTS)
     ] = False,

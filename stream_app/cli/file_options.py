@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[FILE]...",
+        metavar="FILE",
         help="Folders, or JSON Lines, JSON, text, HTML, RSS or Atom files. Without any, standard input.",
         show_default=False,
         readable=False,
