@@ -1,0 +1,55 @@
+"""Features of a sentence's place, length and form."""
+
+import numpy as np
+
+from stream_app.compiled import Floats, Ints, kernel
+from stream_app.text.analysis import (
+    BOILERPLATE,
+    CAPITALIZED,
+    DANGLING_OPENER,
+    ENDS_WITH_STOP,
+    HAS_DIGIT,
+    HEADING,
+    IN_QUOTES,
+    QUESTION,
+)
+
+MEAD_LENGTH_CUTOFF = 9
+
+
+@kernel
+def position_and_length(words: Ints, chars: Ints) -> Floats:
+    """POS_F, POS_L, POS_B, LEN_W and LEN_CH (Last and Litvak, section 2.2)."""
+    sentences = len(words)
+    out = np.zeros((5, sentences))
+    for index in range(sentences):
+        out[0, index] = 1 / (index + 1)
+        out[1, index] = index + 1
+        out[2, index] = 1 / min(index + 1, sentences - index)
+        out[3, index] = words[index]
+        out[4, index] = chars[index]
+    return out
+
+
+@kernel
+def form(paragraphs: Ints, flags: Ints, words: Ints, first_words: Ints, word_flags: Ints) -> Floats:
+    """PAR_F, PAR_POS, LEN_MIN, QUOTE, NUMBERS, NAMES, QUESTION, DANGLING and NOT_PROSE."""
+    out = np.zeros((9, len(flags)))
+    in_paragraph = 0
+    for index in range(len(flags)):
+        in_paragraph = in_paragraph + 1 if index and paragraphs[index] == paragraphs[index - 1] else 1
+        out[0, index] = 1 / in_paragraph
+        out[1, index] = 1 / (paragraphs[index] + 1)
+        out[2, index] = words[index] >= MEAD_LENGTH_CUTOFF
+        first, last = first_words[index], first_words[index + 1]
+        quoted = numbers = names = 0
+        for word in range(first, last):
+            quoted += word_flags[word] & IN_QUOTES != 0
+            numbers += word_flags[word] & HAS_DIGIT != 0
+            names += word_flags[word] & CAPITALIZED != 0 and word > first
+        size = max(1, last - first)
+        out[3, index], out[4, index], out[5, index] = quoted / size, numbers / size, names / size
+        out[6, index] = flags[index] & QUESTION != 0
+        out[7, index] = flags[index] & DANGLING_OPENER != 0
+        out[8, index] = flags[index] & (HEADING | BOILERPLATE | ENDS_WITH_STOP) != ENDS_WITH_STOP
+    return out

@@ -1,0 +1,68 @@
+"""A document's terms, edges and graphs under one set of options, each built when first asked for."""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from stream_app.compiled import Floats
+from stream_app.features.bags import Bags, Edges, Sequences, count_items, find_edges, term_sequences
+from stream_app.features.sentence_graph import Postings, index_landmarks
+from stream_app.features.word_graph import Graph, build_graph, hits_authority, page_rank
+from stream_app.text.analysis import Text
+from stream_app.text.reduction import TextOptions, reduce_terms
+
+NodeRank = Literal["degree", "in-degree", "out-degree", "hits", "pagerank"]
+
+
+class FeatureOptions(NamedTuple):
+    text: TextOptions = TextOptions()
+    node_rank: NodeRank = "degree"
+
+
+class Views:
+    def __init__(self, text: Text, options: FeatureOptions) -> None:
+        self.text = text
+        self.options = options
+
+    @cached_property
+    def terms(self) -> Sequences:
+        text = self.text
+        reduced = reduce_terms(text, self.options.text)
+        return term_sequences(text.terms, text.first_words, text.title_terms, reduced)
+
+    @cached_property
+    def term_bags(self) -> Bags:
+        return count_items(self.terms)
+
+    @cached_property
+    def edges(self) -> Edges:
+        return find_edges(self.terms)
+
+    @cached_property
+    def edge_bags(self) -> Bags:
+        return count_items(self.edges.sequences)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return build_graph(self.edges, len(self.term_bags.frequency))
+
+    @cached_property
+    def page_ranks(self) -> Floats:
+        return page_rank(self.graph)
+
+    @cached_property
+    def node_ranks(self) -> Floats:
+        match self.options.node_rank:
+            case "degree":
+                return self.graph.in_degree + self.graph.out_degree
+            case "in-degree":
+                return self.graph.in_degree
+            case "out-degree":
+                return self.graph.out_degree
+            case "hits":
+                return hits_authority(self.edges, len(self.term_bags.frequency))
+            case "pagerank":
+                return self.page_ranks
+
+    @cached_property
+    def postings(self) -> Postings:
+        return index_landmarks(self.term_bags)

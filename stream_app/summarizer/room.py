@@ -1,0 +1,91 @@
+"""The length limits on a summary, and what is left of them in one document."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.compiled import Floats, Hashes, Ints, kernel
+from stream_app.features.bags import empty_table
+from stream_app.text.analysis import BOILERPLATE, REPEATS_TITLE, Text
+
+UNLIMITED = 2**31 - 2
+DEFAULT_WORDS = 100
+EXCLUDED = -1
+
+
+class Budget(NamedTuple):
+    """All limits that are given hold together."""
+
+    max_words: int | None = None
+    max_chars: int | None = None
+    max_sentences: int | None = None
+    ratio: float | None = None
+
+
+class Room(NamedTuple):
+    """What a selector may still add to a summary."""
+
+    words: Ints  # each sentence's cost
+    chars: Ints  # a sentence costs one character more than this: the space that joins it
+    # Equal sentences share a number, and a summary holds one of them at most. EXCLUDED ones are not chosen.
+    originals: Ints
+    max_words: int
+    max_chars: int  # with the one joining space that the last sentence does not need
+    max_sentences: int
+
+    def best(self, scores: Floats) -> int:
+        """The candidate with the top score, whether it fits or not."""
+        return int(np.where(self.originals == EXCLUDED, -np.inf, scores).argmax())
+
+    def without(self, taken: Ints) -> "Room":
+        return self._replace(
+            originals=np.where(np.isin(self.originals, self.originals[taken]), EXCLUDED, self.originals),
+            max_words=self.max_words - int(self.words[taken].sum()),
+            max_chars=self.max_chars - int(self.chars[taken].sum()) - len(taken),
+            max_sentences=self.max_sentences - len(taken),
+        )
+
+
+def measure_room(text: Text, budget: Budget) -> Room:
+    if not any(budget):
+        budget = Budget(max_words=DEFAULT_WORDS)
+    # Rounded first, because 0.1 * 30 is a little over 3 in floating point.
+    by_ratio = max(1, math.ceil(round(len(text.sentence_starts) * (budget.ratio or 1), 9)))
+    return Room(
+        text.budget_words,
+        text.budget_chars,
+        _number_candidates(text.sentence_flags, text.first_words, text.terms, text.term_hashes),
+        min(budget.max_words or UNLIMITED, UNLIMITED),
+        min(budget.max_chars or UNLIMITED, UNLIMITED) + 1,
+        min(budget.max_sentences or UNLIMITED, by_ratio),
+    )
+
+
+@kernel
+def _number_candidates(flags: Ints, first_words: Ints, terms: Ints, term_hashes: Hashes) -> Ints:
+    """Leave out the title, boilerplate and sentences with no word, unless there is nothing better."""
+    originals = np.zeros(len(flags), np.int32)
+    faults = np.zeros(len(flags), np.int32)
+    hashes = np.zeros(len(flags), np.uint64)
+    table = empty_table(len(flags))
+    fewest_faults = 3
+    for sentence in range(len(flags)):
+        digest = np.uint64(0)
+        for word in range(first_words[sentence], first_words[sentence + 1]):
+            digest = (digest ^ (digest >> np.uint64(29)) ^ term_hashes[terms[word]]) * np.uint64(0x100000001B3)
+        slot = int(digest >> np.uint64(33)) & (len(table) - 1)
+        while table[slot] and hashes[table[slot] - 1] != digest:
+            slot = (slot + 1) & (len(table) - 1)
+        if table[slot] == 0:
+            table[slot], hashes[sentence] = sentence + 1, digest
+        originals[sentence] = table[slot] - 1
+        if first_words[sentence] == first_words[sentence + 1]:
+            faults[sentence] = 3
+        elif flags[sentence] & (BOILERPLATE | REPEATS_TITLE):
+            faults[sentence] = 2 if flags[sentence] & BOILERPLATE else 1
+        fewest_faults = min(fewest_faults, faults[sentence])
+    for sentence in range(len(flags)):
+        if faults[sentence] > fewest_faults:
+            originals[sentence] = EXCLUDED
+    return originals
