@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-slow lint
+
+demo: .venv/has-product
+	@$(BIN)/muse-stream demo
+
+test: .venv/has-test
+	$(BIN)/pytest -m "not slow"
+
+test-slow: .venv/has-ci
+	$(BIN)/pytest -m slow
+
+lint: .venv/has-ci
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-product: pyproject.toml | $(BIN)/python
+	@echo "Installing muse-stream into .venv ..." >&2
+	@$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	@echo "Installing muse-stream[$*] into .venv ..." >&2
+	@$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@ .venv/has-product
