@@ -5,6 +5,7 @@ file imports, and it raises when neither the install nor the home folder can be 
 """
 
 import hashlib
+import logging
 import os
 import re
 import tempfile
@@ -29,9 +30,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent
 _OWN_IMPORT = re.compile(r"^from stream_app\.([\w.]+) import", re.MULTILINE)
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-# Called once, before the first kernel that is not on disk is compiled. Commands add a message.
-before_compiling: list[Callable[[], None]] = []
 
 
 def kernel(function: Function) -> Function:
@@ -71,6 +69,11 @@ def _fingerprint(file: Path) -> str:
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).warning("Compiling for this machine, once. It takes up to half a minute.")
+
+
 class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
@@ -91,8 +94,7 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
         with suppress(OSError):
             if (found := super().load_overload(signature, context)) is not None:
                 return found
-        while before_compiling:
-            before_compiling.pop()()
+        _announce_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

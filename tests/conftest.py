@@ -1,7 +1,10 @@
 import pkgutil
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
+
+pytest.register_assert_rewrite("tests.fixtures")
 
 FIXTURES = Path(__file__).parent / "fixtures"
 pytest_plugins = [f"tests.fixtures.{module.name}" for module in pkgutil.iter_modules([str(FIXTURES)])]

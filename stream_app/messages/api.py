@@ -27,7 +27,7 @@ def summarize(
     """
     if not isinstance(document, str | Mapping):
         raise TypeError(f"document must be a string or a mapping, not {type(document).__name__}")
-    fields = {"text": document} if isinstance(document, str) else dict(document)
+    fields: dict[str, Any] = {"text": document} if isinstance(document, str) else dict(document)
     if title is not None:
         fields["title"] = title
     if options and isinstance(own := fields.get("options") or {}, Mapping):

@@ -94,7 +94,9 @@ class ModelFile(Section):
     def canonical(self) -> bytes:
         """Without defaults, so that a setting added by a later release leaves ids as they are."""
         content = self.model_dump(mode="json", exclude_defaults=True)
-        return json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False).encode()
+        return json.dumps(
+            content, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False
+        ).encode()
 
     @cached_property
     def id(self) -> str:
@@ -111,8 +113,14 @@ def parse_model_file(data: Mapping[str, Any]) -> ModelFile:
     except ValidationError as error:
         first = error.errors(include_url=False)[0]
         place = ".".join(str(part)[:40] for part in first["loc"])
-        cause = first["msg"].removeprefix("Value error, ").replace("Extra inputs are not permitted", "unknown key")
-        raise ModelError(f"invalid model: {place!a}: {cause}" if place else f"invalid model: {cause}") from None
+        cause = (
+            first["msg"]
+            .removeprefix("Value error, ")
+            .replace("Extra inputs are not permitted", "unknown key")
+        )
+        raise ModelError(
+            f"invalid model: {place!a}: {cause}" if place else f"invalid model: {cause}"
+        ) from None
 
 
 def read_model_file(name_or_path: str | os.PathLike[str]) -> ModelFile:
@@ -142,4 +150,6 @@ def _built_in_model(name: str) -> Model:
 
 def load_model(name_or_path: str | os.PathLike[str] = "default") -> Model:
     """Load a built-in model by name, or a model file. Raises a `ValueError` that names the fault."""
-    return _built_in_model(name_or_path) if name_or_path in BUILT_IN else read_model_file(name_or_path).build()
+    return (
+        _built_in_model(name_or_path) if name_or_path in BUILT_IN else read_model_file(name_or_path).build()
+    )

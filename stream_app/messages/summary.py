@@ -10,12 +10,16 @@ from stream_app.features.catalog import FEATURES, MUSE_FEATURES
 from stream_app.features.table import FeatureTable
 from stream_app.messages import exact_json
 from stream_app.messages.document import Document, Options
+from stream_app.summarizer.focus import Watchlist, parse_query
 from stream_app.summarizer.model import Model, Ranking
 from stream_app.summarizer.pipeline import summarize
 from stream_app.summarizer.room import Budget
 from stream_app.text.analyzer import analyze
+from stream_app.text.analyzer import warm_up as warm_up_analyzer
 from stream_app.text.cutting import join
 from stream_app.text.html import extract_text
+
+MAX_MATCHES = 200
 
 _NO_DEFAULTS = Options()
 _SCORE_DIGITS = 6
@@ -42,6 +46,14 @@ class Explanation(TypedDict):
     contributions: Annotated[dict[str, float], Field(description="The named parts of the score.")]
 
 
+class TermMatch(TypedDict):
+    """Where a term of the query or the watchlist stands in the text."""
+
+    term: str
+    start: int
+    end: int
+
+
 class SummaryMessage(TypedDict):
     """The summary of one document."""
 
@@ -53,6 +65,8 @@ class SummaryMessage(TypedDict):
     sentences: list[Sentence]
     sentence_count: int
     truncated: Annotated[bool, Field(description="No whole sentence fitted, so the best was cut.")]
+    matches: NotRequired[Annotated[list[TermMatch], Field(description="With a query or a watchlist.")]]
+    watchlist: NotRequired[Annotated[list[str], Field(description="The watchlist's terms that were hit.")]]
     text: NotRequired[Annotated[str, Field(description="What the offsets refer to, with `include_text`.")]]
     explain: NotRequired[list[Explanation]]
     meta: NotRequired[Any]
@@ -79,13 +93,16 @@ def summarize_prepared(
     model: Model,
     defaults: Options = _NO_DEFAULTS,
     *,
+    watchlist: Watchlist | None = None,
     explain: bool = False,
     summary_only: bool = False,
 ) -> SummaryMessage:
     document, text = prepared.document, prepared.table.text
     options = document.options.over(defaults)
     budget = Budget(options.max_words, options.max_chars, options.max_sentences, options.ratio)
-    summary = summarize(prepared.table, model, budget)
+    query = options.query
+    terms = parse_query(query if isinstance(query, str) else tuple(query)) if query else None
+    summary = summarize(prepared.table, model, budget, terms, watchlist)
     pieces, scores = summary.extract.pieces, summary.ranking.scores
     message: SummaryMessage = {
         "schema": 1,
@@ -107,6 +124,11 @@ def summarize_prepared(
         "sentence_count": len(scores),
         "truncated": summary.extract.truncated,
     }
+    if terms or watchlist:
+        matches = sorted({*summary.queried, *summary.watched})[:MAX_MATCHES]
+        message["matches"] = [{"term": term, "start": start, "end": end} for start, end, term, _ in matches]
+    if watchlist:
+        message["watchlist"] = list(dict.fromkeys(match.term for match in summary.watched))
     if options.include_text:
         message["text"] = text.source
     if explain:
@@ -117,9 +139,14 @@ def summarize_prepared(
 
 
 def summarize_document(
-    document: Document, model: Model, defaults: Options = _NO_DEFAULTS, *, explain: bool = False
+    document: Document,
+    model: Model,
+    defaults: Options = _NO_DEFAULTS,
+    *,
+    watchlist: Watchlist | None = None,
+    explain: bool = False,
 ) -> SummaryMessage:
-    return summarize_prepared(prepare(document), model, defaults, explain=explain)
+    return summarize_prepared(prepare(document), model, defaults, watchlist=watchlist, explain=explain)
 
 
 def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explanation]:
@@ -150,6 +177,7 @@ def encode(message: SummaryMessage) -> bytes:
 
 def warm_up(model: Model) -> None:
     """Load or compile every kernel that the model needs, so that no document waits for one."""
-    for text in ("The bridge is open again. Work on the bridge took a year.", "大桥恢复通车。维修用了一年。"):
-        for options in (_NO_DEFAULTS, Options(max_words=2)):
-            summarize_document(Document(text=text, title="Bridge"), model, options)
+    warm_up_analyzer()
+    document = Document(text="The bridge is open again. Work on the bridge took a year.", title="Bridge")
+    for options in (_NO_DEFAULTS, Options(max_words=2, query="bridge")):
+        summarize_document(document, model, options)

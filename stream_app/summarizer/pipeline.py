@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from stream_app.features.table import FeatureTable
 from stream_app.summarizer.extract import Extract, extract
+from stream_app.summarizer.focus import Match, Terms, prefer
 from stream_app.summarizer.model import Model, Ranking
 from stream_app.summarizer.room import Budget, measure_room
 
@@ -11,8 +12,20 @@ from stream_app.summarizer.room import Budget, measure_room
 class Summary(NamedTuple):
     extract: Extract
     ranking: Ranking
+    queried: list[Match]
+    watched: list[Match]
 
 
-def summarize(table: FeatureTable, model: Model, budget: Budget) -> Summary:
+def summarize(
+    table: FeatureTable,
+    model: Model,
+    budget: Budget,
+    query: Terms | None = None,
+    watchlist: Terms | None = None,
+) -> Summary:
+    text = table.text
     ranking = model.selector.rank(table, model)
-    return Summary(extract(table.text, ranking, measure_room(table.text, budget)), ranking)
+    queried = query.find(text) if query else []
+    watched = watchlist.find(text) if watchlist else []
+    priorities = prefer(queried, watched, ranking.scores) if queried or watched else None
+    return Summary(extract(text, ranking, measure_room(text, budget), priorities), ranking, queried, watched)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Hashes, Ints, kernel
+from stream_app.compiled import Bools, Floats, Hashes, Ints, kernel
 from stream_app.features.bags import empty_table
 from stream_app.text.analysis import BOILERPLATE, REPEATS_TITLE, Text
 
@@ -38,12 +38,19 @@ class Room(NamedTuple):
         """The candidate with the top score, whether it fits or not."""
         return int(np.where(self.originals == EXCLUDED, -np.inf, scores).argmax())
 
-    def without(self, taken: Ints) -> "Room":
-        return self._replace(
-            originals=np.where(np.isin(self.originals, self.originals[taken]), EXCLUDED, self.originals),
-            max_words=self.max_words - int(self.words[taken].sum()),
-            max_chars=self.max_chars - int(self.chars[taken].sum()) - len(taken),
-            max_sentences=self.max_sentences - len(taken),
+    def only(self, wanted: Bools) -> "Room":
+        return self._replace(originals=np.where(wanted, self.originals, EXCLUDED))
+
+    def without(self, taken: list[int]) -> "Room":
+        is_free = np.ones(len(self.originals), np.bool_)
+        is_free[self.originals.take(taken)] = False
+        return Room(
+            self.words,
+            self.chars,
+            np.where(is_free.take(self.originals), self.originals, EXCLUDED),
+            self.max_words - sum(map(self.words.item, taken)),
+            self.max_chars - sum(map(self.chars.item, taken)) - len(taken),
+            self.max_sentences - len(taken),
         )
 
 
@@ -73,7 +80,9 @@ def _number_candidates(flags: Ints, first_words: Ints, terms: Ints, term_hashes:
     for sentence in range(len(flags)):
         digest = np.uint64(0)
         for word in range(first_words[sentence], first_words[sentence + 1]):
-            digest = (digest ^ (digest >> np.uint64(29)) ^ term_hashes[terms[word]]) * np.uint64(0x100000001B3)
+            digest = (digest ^ (digest >> np.uint64(29)) ^ term_hashes[terms[word]]) * np.uint64(
+                0x100000001B3
+            )
         slot = int(digest >> np.uint64(33)) & (len(table) - 1)
         while table[slot] and hashes[table[slot] - 1] != digest:
             slot = (slot + 1) & (len(table) - 1)

@@ -129,7 +129,10 @@ def features(sentences, title, written, node_rank="degree"):
     total = frequency.total()
 
     def to_rest(measure, rows):
-        return [measure(row, [x for other in rows[:i] + rows[i + 1 :] for x in other]) for i, row in enumerate(rows)]
+        return [
+            measure(row, [x for other in rows[:i] + rows[i + 1 :] for x in other])
+            for i, row in enumerate(rows)
+        ]
 
     return {
         "POS_F": [1 / i for i in range(1, count + 1)],
@@ -154,6 +157,8 @@ def features(sentences, title, written, node_rank="degree"):
         "D_COV_C": to_rest(cosine, sentences),
         "D_COV_E_O": to_rest(overlap, edges),
         "D_COV_E_J": to_rest(jaccard, edges),
-        "GRASE": [len(bushy.intersection(e)) / len(text.split()) for e, text in zip(edges, written, strict=True)],
+        "GRASE": [
+            len(bushy.intersection(e)) / len(text.split()) for e, text in zip(edges, written, strict=True)
+        ],
         "ML_TR": text_rank(sentences),
     }

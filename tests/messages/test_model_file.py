@@ -33,7 +33,7 @@ def test_a_bad_model_is_refused_with_its_cause(change, cause):
 
 def test_the_id_follows_the_content_and_not_its_spelling():
     same = {"weights": {"POS_L": 1.0}, "name": "last", "format": 1, "node_rank": "degree"}
-    assert parse_model_file(LAST).id == parse_model_file(same).id == "last@IDHERE"
+    assert parse_model_file(LAST).id == parse_model_file(same).id == "last@389c1128"
     assert parse_model_file(LAST | {"node_rank": "hits"}).id != parse_model_file(LAST).id
 
 
@@ -59,7 +59,9 @@ def test_a_file_saved_on_windows_opens(encoding, tmp_path):
     assert load_model(path).id == parse_model_file(LAST).id
 
 
-@pytest.mark.parametrize(("content", "cause"), [(None, "no such file"), ("{", "not a JSON"), ("[]", "invalid model")])
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "no such file"), ("{", "not a JSON"), ("[]", "invalid model")]
+)
 def test_an_unreadable_file_is_named(content, cause, tmp_path):
     path = tmp_path / "model.json"
     if content:

@@ -30,7 +30,9 @@ limits = st.fixed_dictionaries(
         "ratio": st.floats(0.01, 1),
     },
 )
-prose = st.lists(st.sampled_from([*STORY.split(), "大桥。", "שלום.", "\n\n", "🙂", "नदी।"]), min_size=1).map(" ".join)
+prose = st.lists(st.sampled_from([*STORY.split(), "大桥。", "שלום.", "\n\n", "🙂", "नदी।"]), min_size=1).map(
+    " ".join
+)
 
 
 def weighted(**weights):
@@ -41,7 +43,10 @@ def chosen(*arguments, **options):
     return [sentence["index"] for sentence in summarize(*arguments, **options)["sentences"]]
 
 
-@given(st.lists(st.tuples(st.integers(0, 4), st.integers(1, 9), st.integers(-1, 8)), min_size=1), st.integers(1, 30))
+@given(
+    st.lists(st.tuples(st.integers(0, 4), st.integers(1, 9), st.integers(-1, 8)), min_size=1),
+    st.integers(1, 30),
+)
 def test_the_kernel_takes_what_sorting_would(sentences, budget):
     scores, words, originals = (list(column) for column in zip(*sentences, strict=True))
     originals = [min(original, index) for index, original in enumerate(originals)]
@@ -102,7 +107,9 @@ def test_the_best_sentence_is_cut_when_none_fits():
 @pytest.mark.parametrize("model", MODELS)
 def test_a_repeated_sentence_and_the_title_are_not_given_back(model):
     text = "Vote postponed again\n\nThe vote was postponed. The vote was postponed. THE VOTE WAS POSTPONED."
-    assert summarize(text, model, title="Vote postponed again")["summary"].lower() == "the vote was postponed."
+    assert (
+        summarize(text, model, title="Vote postponed again")["summary"].lower() == "the vote was postponed."
+    )
 
 
 def test_a_text_that_is_only_its_title_still_has_a_summary():
