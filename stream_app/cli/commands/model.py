@@ -1,0 +1,130 @@
+"""`muse-stream model ...`: what the workers run."""
+
+from typing import Annotated, Any
+
+import typer
+
+from stream_app.cli.control_changes import Rollout, ask, with_rollout
+from stream_app.cli.file_options import AsJson
+from stream_app.cli.kafka_options import with_kafka
+from stream_app.errors import UserError
+
+commands = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Publish models, roll them out, and see who runs what.")
+commands.add_typer(group, name="model")
+
+_NAMES = "A published model's id or name, or a built-in name."
+ModelOrOff = Annotated[str | None, typer.Argument(metavar="[ID]", help=_NAMES, show_default=False)]
+Off = Annotated[bool, typer.Option("--off", help="Remove it.")]
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def publish(
+    kafka: Any,
+    rollout: Rollout,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A model file, or a built-in name.")],
+    activate: Annotated[bool, typer.Option("--activate", help="Also make it the default.")] = False,
+) -> None:
+    """Put a model on the control topic, and print its id."""
+    from stream_app.messages.model_file import read_model_file
+
+    model = read_model_file(file)
+    rollout.make(kafka, lambda admin: admin.publish(model, activate, rollout.note))
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def activate(
+    kafka: Any, rollout: Rollout, model: Annotated[str, typer.Argument(metavar="ID", help=_NAMES)]
+) -> None:
+    """Make a model the default."""
+    rollout.make(kafka, lambda admin: admin.activate(model, rollout.note))
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def rollback(kafka: Any, rollout: Rollout) -> None:
+    """Undo the last activation. Repeat it to go further back."""
+    rollout.make(kafka, lambda admin: admin.rollback(rollout.note))
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def route(
+    kafka: Any,
+    rollout: Rollout,
+    match: Annotated[str, typer.Argument(metavar="FIELD=VALUE", help="source=wire, lang=he or script=Hebr.")],
+    model: ModelOrOff = None,
+    off: Off = False,
+) -> None:
+    """Give a model the documents of one source, language or script."""
+    by, _, value = match.partition("=")
+    if by not in ("source", "lang", "script") or not value:
+        raise UserError(f"a route is source=NAME, lang=TAG or script=CODE, not {match!r}")
+    _check_one_of(model, off)
+    rollout.make(kafka, lambda admin: admin.route(by, value, model, rollout.note))
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def canary(
+    kafka: Any,
+    rollout: Rollout,
+    model: ModelOrOff = None,
+    share: Annotated[float, typer.Option(metavar="0..1", help="Its share of the documents.")] = 0.05,
+    off: Off = False,
+) -> None:
+    """Give a model a share of the documents that no route takes."""
+    _check_one_of(model, off)
+    rollout.make(kafka, lambda admin: admin.canary(model, share, rollout.note))
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def shadow(kafka: Any, rollout: Rollout, model: ModelOrOff = None, off: Off = False) -> None:
+    """Run a model beside the others, to see how far it agrees. The output stays as it is."""
+    _check_one_of(model, off)
+    rollout.make(kafka, lambda admin: admin.shadow(model, rollout.note))
+
+
+@group.command("list")
+@with_kafka
+def list_models(kafka: Any, as_json: AsJson = False) -> None:
+    """Show the published models, and what each is used for."""
+    from stream_app.cli.control_tables import show_models
+
+    show_models(ask(kafka, lambda admin: admin.state()), as_json)
+
+
+@group.command()
+@with_kafka
+def history(kafka: Any, as_json: AsJson = False) -> None:
+    """Show every control message, the refused ones too."""
+    from stream_app.cli.control_tables import show_history
+
+    show_history(ask(kafka, lambda admin: admin.history()), as_json)
+
+
+@group.command()
+@with_kafka
+def status(kafka: Any, as_json: AsJson = False) -> None:
+    """Show what each live worker runs, and what it refused and why."""
+    from stream_app.cli.control_tables import show_workers
+    from stream_app.cli.terminal import warn
+
+    workers = ask(kafka, lambda admin: admin.workers())
+    if not workers:
+        warn("no worker is live")
+    show_workers(workers, as_json)
+
+
+def _check_one_of(model: str | None, off: bool) -> None:
+    if (model is not None) == off:
+        raise UserError("give either a model or --off")

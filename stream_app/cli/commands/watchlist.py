@@ -1,0 +1,48 @@
+"""`muse-stream watchlist ...`: the names that every worker looks for."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from stream_app.cli.control_changes import Rollout, ask, with_rollout
+from stream_app.cli.file_options import Encoding
+from stream_app.cli.kafka_options import with_kafka
+
+commands = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Have every worker prefer and tag a list of names.")
+commands.add_typer(group, name="watchlist")
+
+
+@group.command("set")
+@with_kafka
+@with_rollout
+def set_watchlist(
+    kafka: Any,
+    rollout: Rollout,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One name a line. - is standard input.")],
+    encoding: Encoding = None,
+) -> None:
+    """Replace the watchlist."""
+    from stream_app.cli.watchlist_file import read_terms
+
+    terms = read_terms(file, encoding)
+    rollout.make(kafka, lambda admin: admin.set_watchlist(terms, rollout.note))
+
+
+@group.command()
+@with_kafka
+@with_rollout
+def clear(kafka: Any, rollout: Rollout) -> None:
+    """Remove the watchlist."""
+    rollout.make(kafka, lambda admin: admin.set_watchlist([], rollout.note))
+
+
+@group.command()
+@with_kafka
+def show(kafka: Any) -> None:
+    """Print the watchlist, one name a line."""
+    from stream_app.cli.terminal import harmless
+
+    for term in ask(kafka, lambda admin: admin.watchlist()):
+        print(harmless(term))

@@ -1,0 +1,145 @@
+"""What the control log asks for, as a pure fold over its records.
+
+The state names models by id and offset only. It knows nothing of a worker's release or settings, and
+stays small however many models were published.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from stream_app.errors import UserError
+from stream_app.messages.control import (
+    Activate,
+    Canary,
+    ControlMessage,
+    Publish,
+    Rollback,
+    Route,
+    RouteField,
+    SetWatchlist,
+    Shadow,
+    parse_control,
+)
+from stream_app.messages.status import Refusal
+
+KEPT_REFUSALS = 20
+REASON_LENGTH = 300
+
+RouteKey = tuple[RouteField, str]
+
+
+class Record(NamedTuple):
+    offset: int
+    value: bytes | None
+    timestamp_ms: int = 0
+
+
+@dataclass(frozen=True)
+class ControlState:
+    """In each tuple of choices the last holds. A worker that cannot build it takes the one before."""
+
+    published: Mapping[str, int] = field(default_factory=dict)  # model id -> offset
+    defaults: tuple[str, ...] = ()
+    routes: Mapping[RouteKey, tuple[str, ...]] = field(default_factory=dict)
+    canary: str | None = None
+    canary_share: float = 0.0
+    shadow: str | None = None
+    watchlists: tuple[int, ...] = ()  # offsets
+    refusals: tuple[Refusal, ...] = ()  # the latest
+    refused: int = 0
+
+    @property
+    def default(self) -> str | None:
+        """None leaves each worker on its own --model."""
+        return self.defaults[-1] if self.defaults else None
+
+    def roles(self) -> Iterator[tuple[str, str]]:
+        """Each model in use, with what it is used for."""
+        for role, model in (("default", self.default), ("canary", self.canary), ("shadow", self.shadow)):
+            if model is not None:
+                yield model, role
+        for (by, value), choices in self.routes.items():
+            yield choices[-1], f"{by}={value}"
+
+
+def fold(state: ControlState, records: Iterable[Record]) -> ControlState:
+    for record in records:
+        state, _ = step(state, record)
+    return state
+
+
+def step(state: ControlState, record: Record) -> tuple[ControlState, ControlMessage | Refusal]:
+    try:
+        message = parse_control(record.value)
+        return apply(state, message, record.offset), message
+    except Exception as error:
+        # Even a bug is a refusal. The log is replayed at every start, so a crash here would be for good.
+        refused = refusal(record.offset, explain(error))
+        latest = (*state.refusals, refused)[-KEPT_REFUSALS:]
+        return replace(state, refusals=latest, refused=state.refused + 1), refused
+
+
+def apply(state: ControlState, message: ControlMessage, offset: int) -> ControlState:
+    """The state after one message. Raises UserError if the message is invalid in this state."""
+    match message:
+        case Publish():
+            model = message.model.id
+            state = replace(state, published={**state.published, model: offset})
+            return _activate(state, model) if message.activate else state
+        case Rollback():
+            return _roll_back(state, message.to)
+        case SetWatchlist():
+            return replace(state, watchlists=(*state.watchlists, offset) if message.terms else ())
+        case _ if message.model is not None and message.model not in state.published:
+            raise UserError(f"no model with the id {message.model!r} was published")
+        case Activate():
+            return _activate(state, message.model)
+        case Route():
+            return _route(state, route_key(message.by, message.value), message.model)
+        case Canary():
+            return replace(state, canary=message.model, canary_share=message.share if message.model else 0.0)
+        case Shadow():
+            return replace(state, shadow=message.model)
+
+
+def route_key(by: RouteField, value: str) -> RouteKey:
+    if by == "lang":
+        return by, value.lower().replace("_", "-")
+    return by, value.title() if by == "script" else value
+
+
+def refusal(offset: int, reason: str) -> Refusal:
+    """A reason may quote the message, so it is cut short and kept to one printable line."""
+    printable = (char if char.isprintable() else " " for char in reason[:REASON_LENGTH])
+    return Refusal(offset=offset, reason="".join(printable))
+
+
+def explain(error: Exception) -> str:
+    return str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+
+
+def _activate(state: ControlState, model: str) -> ControlState:
+    # A promoted model's trial is over. Otherwise a rollback would leave it with its canary's share.
+    if state.canary == model:
+        state = replace(state, canary=None, canary_share=0.0)
+    if state.shadow == model:
+        state = replace(state, shadow=None)
+    return state if state.default == model else replace(state, defaults=(*state.defaults, model))
+
+
+def _roll_back(state: ControlState, model: str | None) -> ControlState:
+    if model is None:
+        return replace(state, defaults=())
+    if model not in state.defaults:
+        raise UserError(f"{model!r} is not an earlier default")
+    undone = state.defaults[::-1].index(model)
+    return replace(state, defaults=state.defaults[: len(state.defaults) - undone])
+
+
+def _route(state: ControlState, key: RouteKey, model: str | None) -> ControlState:
+    routes = dict(state.routes)
+    earlier = routes.pop(key, ())
+    if model is not None:
+        routes[key] = (*(other for other in earlier if other != model), model)
+    return replace(state, routes=routes)
