@@ -57,8 +57,8 @@ class Files:
     def _folder(self, folder: Path) -> Iterator[Record]:
         problems: list[OSError] = []
         found = False
-        for path in _walk(folder, problems.append):
-            if self.plain_text or _suffix(path) in KINDS:
+        for path in walk(folder, problems.append):
+            if self.plain_text or suffix(path) in KINDS:
                 found = True
                 yield from self._file(path)
             else:
@@ -94,13 +94,13 @@ class Files:
                 yield Record(name, read_page(text, kind == "html", self.encoding, self.max_bytes))
 
     def _kind(self, path: Path, stream: io.BufferedReader) -> str:
-        if kind := "text" if self.plain_text else KINDS.get(_suffix(path)):
+        if kind := "text" if self.plain_text else KINDS.get(suffix(path)):
             return kind
         opening = stream.peek(512)[:512].decode(encoding_of(stream, self.encoding), errors="replace")
         for kind, pattern in _OPENINGS.items():
             if pattern.match(opening):
                 return kind
-        if _suffix(path):
+        if suffix(path):
             raise DocumentError("invalid_document", f"not {_READABLE}; for plain text, add --plain-text")
         return "json"
 
@@ -109,11 +109,11 @@ def is_folder(path: Path) -> bool:
     return path != STDIN and os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises where opening would explain)
 
 
-def _suffix(path: Path) -> str:
+def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _walk(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+def walk(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
     """Every file that is not hidden, in the order of names. A link to a folder is listed, not followed."""
     for parent, folders, files in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not name.startswith("."))

@@ -1,0 +1,55 @@
+"""`muse-stream train`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stream_app.cli.corpus_options import Corpora, with_corpora
+from stream_app.cli.document_options import flag
+from stream_app.cli.terminal import counted, harmless, warn
+from stream_app.cli.training_options import Start, refuse_nan, with_settings
+
+if TYPE_CHECKING:
+    from stream_app.training.settings import Settings
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_settings
+@with_corpora
+def train(
+    corpora: Corpora,
+    settings: "Settings",
+    out: Annotated[Path, flag("out", "The model file to write.", metavar="FILE", readable=False)],
+    name: Annotated[str | None, flag("name", "The model's name, if not the file's.", metavar="NAME")] = None,
+    description: Annotated[str, flag("description", "A note to keep in the model.", metavar="TEXT")] = "",
+    held_out: Annotated[
+        float, flag("held-out", "The share of documents kept for testing.", min=0, max=0.9, metavar="X")
+    ] = 0.2,
+    start: Start = None,
+) -> None:
+    """Fit a model to documents that people have summarized."""
+    from stream_app.cli.score_view import print_tables, showing_progress
+    from stream_app.messages.model_file import read_model_file
+    from stream_app.training import trainer
+    from stream_app.training.methods import METHODS
+
+    refuse_nan(held_out=held_out)
+    corpora.check_output(out)
+    labels = {"name": name or out.stem, "description": description}
+    trainer.revised(read_model_file("lead"), **labels)  # A bad name is refused before the work.
+    first, target = read_model_file(start) if start else None, METHODS[settings.method].target
+    examples = corpora.read([target] if target else [], settings)
+    with showing_progress() as progress:
+        trained = trainer.train(examples, settings, first, held_out, progress)
+    model = trainer.revised(trained.model, **labels)
+    content = model.model_dump(mode="json", exclude_defaults=True)
+    out.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    print_tables(trained.evidence)
+    print(harmless(f"Wrote {model.id} to {out}, from {counted(len(examples), 'document')}."), flush=True)
+    if trained.doubt:
+        warn(f"warning: {trained.doubt}")
+    raise typer.Exit(int(corpora.had_problems))

@@ -1,0 +1,116 @@
+"""One run of `evaluate`: models, baselines and experiments on the same documents."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from stream_app.errors import UserError
+from stream_app.messages.model_file import ModelFile
+from stream_app.training.comparison import USUAL_MEASURES, Comparison, Scores, Table, score_systems
+from stream_app.training.example import TARGETS, Example, Target
+from stream_app.training.experiments import Experiments, Systems
+from stream_app.training.methods import METHODS
+from stream_app.training.rouge import Measure
+from stream_app.training.search import Progress, quiet
+from stream_app.training.settings import Settings
+from stream_app.training.systems import Task, from_model, opening
+
+OPENING = "opening"
+
+_TRAINING = {
+    "cross-validation": Experiments.cross_validation,
+    "optimizers": Experiments.optimizers,
+    "leave-language-out": Experiments.leave_language_out,
+    "cross-language": Experiments.cross_language,
+}
+EXPERIMENTS = ("baselines", "features", *_TRAINING)
+
+
+@dataclass(frozen=True)
+class Plan:
+    models: Mapping[str, ModelFile]
+    settings: Settings = field(default_factory=Settings)
+    start: ModelFile | None = None
+    experiments: Sequence[str] = ()
+    measures: Sequence[Measure] = USUAL_MEASURES
+    baseline: str = OPENING  # or one of the models
+    folds: int = 10
+    cut_words: int | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.experiments if name not in EXPERIMENTS]:
+            raise UserError(
+                f"unknown experiment {unknown[0]!r}; the experiments are {', '.join(EXPERIMENTS)}"
+            )
+
+    def needs(self, experiment: str) -> Target:
+        return (METHODS[self.settings.method].target if experiment in _TRAINING else None) or "summaries"
+
+
+class Part(NamedTuple):
+    """The work on one kind of reference."""
+
+    task: Task
+    examples: list[Example]
+    systems: Systems
+    scores: Scores
+    tables: list[Table]
+    trained: dict[str, list[ModelFile]]
+
+
+class Evaluation(NamedTuple):
+    plan: Plan
+    parts: list[Part]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table for part in self.parts for table in part.tables]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "models": {name: model.id for name, model in self.plan.models.items()},
+            "settings": {**self.plan.settings.record(), "cut_words": self.plan.cut_words},
+            "tables": [_table_as_json(table) for table in self.tables],
+        }
+
+
+def evaluate(examples: Sequence[Example], plan: Plan, progress: Progress = quiet) -> Evaluation:
+    having = {target: [each for each in examples if each.references(target)] for target in TARGETS}
+    for name in plan.experiments:
+        if not having[plan.needs(name)]:
+            raise UserError(f"the experiment {name} needs documents with {plan.needs(name)}")
+    return Evaluation(
+        plan, [_part(found, target, plan, progress) for target, found in having.items() if found]
+    )
+
+
+def _part(examples: list[Example], target: Target, plan: Plan, progress: Progress) -> Part:
+    task = Task(target, plan.settings.length, plan.cut_words)
+    experiments = Experiments(examples, plan.settings, plan.start, plan.folds, progress)
+    wanted = [name for name in dict.fromkeys(plan.experiments) if plan.needs(name) == target]
+    systems = {name: from_model(model.build()) for name, model in plan.models.items()}
+    for name in wanted:
+        if name != "features":
+            systems |= _TRAINING.get(name, Experiments.baselines)(experiments)
+    systems[OPENING] = opening
+    progress(f"scoring the {target} of {len(examples)} documents")
+    comparison = Comparison(examples, plan.settings.corpus_weights)
+    scores = score_systems(examples, systems, task, plan.measures)
+    baseline = plan.baseline if plan.baseline in scores else OPENING
+    tables = comparison.tables(target, scores, plan.measures, baseline)
+    if "features" in wanted:
+        progress("scoring each feature alone")
+        alone = {
+            **score_systems(examples, experiments.features(), task, plan.measures),
+            baseline: scores[baseline],
+        }
+        tables += comparison.tables("each feature alone", alone, plan.measures, baseline, by_group=False)
+    return Part(task, examples, systems, scores, tables, experiments.trained)
+
+
+def _table_as_json(table: Table) -> dict[str, Any]:
+    rows = [
+        {**row._asdict(), "systems": {name: estimate._asdict() for name, estimate in row.systems.items()}}
+        for row in table.rows
+    ]
+    return {**table._asdict(), "measure": str(table.measure), "rows": rows}

@@ -1,0 +1,23 @@
+"""The kinds of training. Splits, reports and experiments work for any that is listed here."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from stream_app.messages.model_file import ModelFile
+from stream_app.training.example import Example, Target
+from stream_app.training.feature_weights import fit_feature_weights
+from stream_app.training.search import Progress
+from stream_app.training.settings import Settings
+
+# Documents, settings and a model to start from, to a model file's content. Its `training` joins the record.
+Fit = Callable[[Sequence[Example], Settings, ModelFile | None, Progress], dict[str, Any]]
+
+
+class Method(NamedTuple):
+    fit: Fit
+    target: Target | None  # the references that it learns from and is scored on; None takes any document
+
+
+METHODS = {
+    "muse": Method(fit_feature_weights, "summaries"),
+}
