@@ -21,8 +21,17 @@ from stream_app.text.reduction import TextOptions
 MAX_MODEL_BYTES = 950_000
 
 _FOLDER = Path(__file__).parent / "models"
-_DEFAULT = "paper-bilingual"
-BUILT_IN = ("default", "paper-english", "paper-hebrew", "paper-bilingual", "centroid", "lead", "textrank")
+_DEFAULT = "muse"
+BUILT_IN = (
+    "default",
+    "muse",
+    "paper-english",
+    "paper-hebrew",
+    "paper-bilingual",
+    "centroid",
+    "lead",
+    "textrank",
+)
 
 
 class TextSection(Section):
