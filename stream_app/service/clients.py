@@ -32,6 +32,10 @@ class BrokerUnreachable(UserError):
     """No broker answers. Unlike a refused password, this may pass."""
 
 
+class BrokerHungUp(BrokerUnreachable):
+    """A broker that is starting does this, and so does one that wants other security settings."""
+
+
 @asynccontextmanager
 async def open_producer(kafka: KafkaSettings, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
     """An idempotent producer. Leaving the block waits for what was sent, unless it raised."""
@@ -144,10 +148,10 @@ async def _diagnose(kafka: KafkaSettings) -> UserError:
     except errors.BrokerResponseError as error:
         return UserError(f"{kafka.broker} refused the SASL login ({type(error).__name__})")
     except (errors.KafkaError, ssl.SSLError, ConnectionResetError):
-        return BrokerUnreachable(f"{kafka.broker} closed the connection; check the TLS and SASL settings")
+        return BrokerHungUp(f"{kafka.broker} closed the connection; check the TLS and SASL settings")
     except OSError as error:
         return BrokerUnreachable(f"cannot reach a broker at {kafka.broker}: {str(error) or 'timed out'}")
-    return BrokerUnreachable(
+    return BrokerHungUp(
         f"{kafka.broker} answers, but not as expected; check the SASL settings and its advertised address"
     )
 

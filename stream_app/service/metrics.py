@@ -1,14 +1,28 @@
 """Every metric of a worker. No label takes its value from a document, so the series stay few."""
 
-from collections.abc import Iterable
+import collections
+import time
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.metrics_core import Metric
 
+from stream_app.service.results import Result
+
 MAX_MODEL_LABELS = 32
 _LATENCY_BUCKETS = (0.005, 0.01, 0.015, 0.025, 0.06, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300, 3600)
 _SHARE_BUCKETS = (0, 0.25, 0.5, 0.75, 0.99, 1)
+# How the figures of several processes become one, where that is not by adding them.
+_COMBINE = {
+    "muse_stream_stalled": max,
+    "muse_stream_model_info": max,
+    "muse_stream_model_swaps_total": max,
+    "muse_stream_control_refusals_total": max,
+    "muse_stream_control_problems": max,
+    "muse_stream_control_offset": min,
+    "process_start_time_seconds": min,
+}
 
 
 class Metrics:
@@ -20,6 +34,7 @@ class Metrics:
             "documents", "Documents whose result was delivered.", ["script", "model", "outcome"], **ours
         )
         self.dead_letters = Counter("dead_letters", "Dead letters delivered.", ["code"], **ours)
+        self.dead_letters.labels("internal_error")  # An alert must see its first rise.
         self.expired_records = Counter(
             "expired_records", "Input records that the broker deleted before they were read.", **ours
         )
@@ -32,7 +47,6 @@ class Metrics:
         )
         self.lag = Gauge("lag", "Input records still to be read.", ["topic", "partition"], **ours)
         self.stalled = Gauge("stalled", "1 while /healthz fails.", **ours)
-        self.http_requests = Counter("http_requests", "Answers of POST /v1/summarize.", ["status"], **ours)
         self.swaps = Counter("model_swaps", "Changes of the default model.", **ours)
         self.refusals = Counter("control_refusals", "Control messages that were refused.", **ours)
         self.control_offset = Gauge("control_offset", "How far the control topic has been read.", **ours)
@@ -45,6 +59,20 @@ class Metrics:
             **ours,
         )
         self._series_by_model: dict[str, set[tuple[str, str, str]]] = {}
+
+    def record_batch(self, delivered: list[Result], stage_seconds: Mapping[str, float]) -> None:
+        """Counts are added up first, as looking a series up costs more than counting."""
+        kinds = collections.Counter((result.script, result.model, result.error_code) for result in delivered)
+        for (script, model, code), count in kinds.items():
+            self.count_documents(script, model, "dead_letter" if code else "summarized", count)
+            if code:
+                self.dead_letters.labels(code).inc(count)
+        for stage, seconds in stage_seconds.items():
+            self.stage_seconds.labels(stage).inc(seconds)
+        now = time.time()
+        for result in delivered:
+            if result.source.timestamp > 0:
+                self.latency.observe(max(now - result.source.timestamp / 1000, 0))
 
     def count_documents(self, script: str, model: str, outcome: str, count: int) -> None:
         """Only the models used last keep their series, however many are swapped in over time."""
@@ -62,8 +90,27 @@ class Metrics:
         for model, role in in_use:
             self._models.labels(model, role).set(1)
 
-    def collect(self) -> Iterable[Metric]:
-        """Leaves out the client library's `_created` series, which would double the count."""
-        for family in self.registry.collect():
-            family.samples = [sample for sample in family.samples if not sample.name.endswith("_created")]
-            yield family
+
+def http_requests() -> Counter:
+    """Counted by whichever process owns the public port."""
+    return Counter("muse_stream_http_requests", "Answers of POST /v1/summarize.", ["status"], registry=None)
+
+
+def merge(processes: Iterable[Iterable[Metric]]) -> list[Metric]:
+    """The metrics of several processes, as if they were one."""
+    merged: dict[str, Metric] = {}
+    values = collections.defaultdict(list)
+    for families in processes:
+        for family in families:
+            merged.setdefault(family.name, Metric(family.name, family.documentation, family.type))
+            for sample in family.samples:
+                values[family.name, sample.name, tuple(sample.labels.items())].append(sample.value)
+    for (family_name, name, labels), figures in values.items():
+        combine: Any = _COMBINE.get(name, sum)
+        merged[family_name].add_sample(name, dict(labels), combine(figures))
+    return list(merged.values())
+
+
+def totals(families: Iterable[Metric]) -> list[Metric]:
+    """What still counts after a process has ended."""
+    return [family for family in families if family.type in ("counter", "histogram")]

@@ -1,0 +1,109 @@
+"""`muse-stream dead-letters`"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from stream_app.cli.document_options import flag
+from stream_app.cli.file_options import AsJson
+from stream_app.cli.kafka_options import with_kafka
+from stream_app.cli.terminal import counted, harmless, warn
+
+if TYPE_CHECKING:
+    from stream_app.service.dead_letters import DeadLetter
+    from stream_app.service.settings import KafkaSettings
+
+PREVIEW_BYTES = 200
+
+commands = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Inspect and retry the documents that failed.")
+commands.add_typer(group, name="dead-letters")
+
+Code = Annotated[str | None, flag("code", "Only those with this error code.", metavar="CODE")]
+ReplayedToo = Annotated[bool, flag("all", "Include those that a replay has already dealt with.")]
+
+
+@group.command("list")
+@with_kafka
+def list_(
+    kafka: "KafkaSettings", code: Code = None, replayed_too: ReplayedToo = False, as_json: AsJson = False
+) -> None:
+    """Show the dead letters, oldest first."""
+    import asyncio
+
+    count = asyncio.run(_list(kafka, code, replayed_too, as_json or not sys.stdout.isatty()))
+    typer.echo(counted(count, "dead letter"), err=True)
+
+
+@group.command()
+@with_kafka
+def replay(
+    kafka: "KafkaSettings",
+    code: Code = None,
+    replayed_too: ReplayedToo = False,
+    max_replays: Annotated[
+        int, flag("max-replays", "Give up on a document after so many.", min=1, metavar="N")
+    ] = 3,
+) -> None:
+    """Put the dead letters back on their input topics, each once."""
+    import asyncio
+
+    from stream_app.service.replay import Replay
+
+    run = Replay(kafka, max_replays, warn)
+    asyncio.run(run.run(code, replayed_too))
+    typer.echo(f"Replayed {counted(run.sent, 'dead letter')}.")
+    if run.given_up:
+        typer.echo(
+            f"Gave up on {run.given_up:,}, already replayed {counted(max_replays, 'time')} (--max-replays)."
+        )
+    if run.failed:
+        raise typer.Exit(1)
+
+
+async def _list(kafka: "KafkaSettings", code: str | None, replayed_too: bool, as_json: bool) -> int:
+    import orjson
+
+    from stream_app.service.dead_letters import open_dead_letters
+
+    count = 0
+    async with open_dead_letters(kafka) as topic:
+        async for page in topic.pages(code, replayed_too):
+            count += len(page)
+            for letter in page:
+                row = _row(letter) | {"replayed": topic.was_replayed(letter)}
+                typer.echo(orjson.dumps(row) if as_json else _lines(row))
+    return count
+
+
+def _row(letter: "DeadLetter") -> dict[str, Any]:
+    from stream_app.service import results
+    from stream_app.service.replay import REPLAY_COUNT
+
+    record, value = letter.record, letter.record.value or b""
+    return {
+        "partition": record.partition,
+        "offset": record.offset,
+        "timestamp": record.timestamp,
+        "code": letter.code,
+        "message": letter.text(results.ERROR_MESSAGE),
+        "source": {
+            "topic": letter.text(results.SOURCE_TOPIC),
+            "partition": letter.number(results.SOURCE_PARTITION),
+            "offset": letter.number(results.SOURCE_OFFSET),
+        },
+        "key": None if record.key is None else record.key.decode(errors="backslashreplace"),
+        "bytes": letter.number(results.ERROR_TRUNCATED) or len(value),
+        "preview": value[:PREVIEW_BYTES].decode(errors="backslashreplace"),
+        "replay_count": letter.number(REPLAY_COUNT) or 0,
+    }
+
+
+def _lines(row: dict[str, Any]) -> str:
+    source = ":".join(map(str, row["source"].values()))
+    lines = (
+        f"{source}  {row['code']}{' (replayed)' * row['replayed']}: {row['message']}",
+        f"    {row['preview'][:76]}",
+    )
+    return "\n".join(map(harmless, lines))

@@ -1,0 +1,67 @@
+"""`muse-stream worker`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from stream_app.cli.document_options import flag, with_defaults, with_reader
+from stream_app.cli.kafka_options import KAFKA, with_kafka
+from stream_app.errors import UserError
+
+commands = typer.Typer()
+
+
+def _seconds(name: str, text: str, most: int) -> Any:
+    return flag(name, text, min=2, max=most, metavar="SECONDS")
+
+
+@commands.command()
+@with_kafka
+@with_defaults
+@with_reader
+def worker(
+    kafka: Any,
+    reader: Any,
+    defaults: Any,
+    embedded: Annotated[
+        bool, flag("embedded", "Start a broker that keeps nothing, and print its address.")
+    ] = False,
+    model: Annotated[
+        str, flag("model", "A built-in name or a file, until the control topic names another.", metavar="M")
+    ] = "default",
+    processes: Annotated[int, flag("processes", "One for each core.", min=1, max=256, metavar="N")] = 1,
+    exactly_once: Annotated[bool, flag("exactly-once", "Write in Kafka transactions.")] = False,
+    http_host: Annotated[str, flag("http-host", "Where HTTP listens.", metavar="HOST")] = "127.0.0.1",
+    http_port: Annotated[int, flag("http-port", "0 takes a free one.", min=0, max=65535, metavar="N")] = 6066,
+    stall_timeout: Annotated[
+        int, _seconds("stall-timeout", "No progress for so long fails /healthz.", 86400)
+    ] = 60,
+    session_timeout: Annotated[
+        int, _seconds("session-timeout", "A worker silent for so long loses its partitions.", 30)
+    ] = 10,
+    group: Annotated[
+        str, flag("group", "The consumer group, in place of P.", KAFKA, metavar="NAME", show_default=False)
+    ] = "",
+) -> None:
+    """Summarize the documents on Kafka, until stopped."""
+    from stream_app.service.launch import launch
+    from stream_app.service.settings import KafkaSettings, WorkerSettings
+
+    if embedded and kafka.broker != KafkaSettings.broker:
+        raise UserError("give --embedded or --broker (MUSE_STREAM_BROKER), not both")
+    launch(
+        WorkerSettings(
+            kafka=kafka,
+            reader=reader,
+            defaults=defaults,
+            model=model,
+            group=group,
+            embedded=embedded,
+            exactly_once=exactly_once,
+            processes=processes,
+            http_host=http_host,
+            http_port=http_port,
+            session_timeout=session_timeout,
+            stall_timeout=stall_timeout,
+        )
+    )

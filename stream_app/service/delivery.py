@@ -1,0 +1,122 @@
+"""The two guarantees. Under both, an offset is committed only when every result before it is safe."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from typing import Protocol
+
+from aiokafka import AIOKafkaConsumer, TopicPartition, errors
+
+from stream_app.service.outbox import SEND_ERRORS, Outbox
+from stream_app.service.results import Result
+from stream_app.service.settings import WorkerSettings
+
+Offsets = dict[TopicPartition, int]
+
+log = logging.getLogger(__name__)
+
+
+class Delivery(Protocol):
+    async def deliver(self, results: list[Result], ends: Offsets) -> Offsets:
+        """Make the results safe. They cover the input up to `ends`.
+
+        Returns the partitions that another worker has taken further, with the offset to go on from. Their
+        results were dropped.
+        """
+
+    async def commit(self) -> None:
+        """Commit all that was delivered."""
+
+    async def release(self) -> None:
+        """Forget the partitions, which now belong to whoever the group gives them to."""
+
+    async def close(self) -> None: ...
+
+
+class AtLeastOnce:
+    def __init__(self, settings: WorkerSettings, consumer: AIOKafkaConsumer) -> None:
+        self._consumer = consumer
+        self._outbox = Outbox(settings.kafka)
+        self._uncommitted: Offsets = {}
+
+    async def deliver(self, results: list[Result], ends: Offsets) -> Offsets:
+        acknowledged: set[int] = set()
+        while len(acknowledged) < len(results):
+            try:
+                await self._outbox.send(results, acknowledged)
+            except SEND_ERRORS as error:
+                await self._outbox.recover(error)
+        self._outbox.succeeded()
+        self._uncommitted.update(ends)
+        return {}
+
+    async def commit(self) -> None:
+        if self._uncommitted:
+            try:
+                await self._consumer.commit(self._uncommitted)
+            except errors.CommitFailedError:
+                log.warning("the group moved on before a commit, so some documents may be summarized twice")
+            else:
+                self._uncommitted = {}
+
+    async def release(self) -> None:
+        self._uncommitted = {}
+
+    async def close(self) -> None:
+        await self._outbox.close()
+
+
+class ExactlyOnce:
+    """One transactional id for each input partition, since aiokafka cannot fence by group generation.
+
+    Opening an id aborts its open transaction and shuts out its last holder, even one that is only frozen.
+    The committed offset that is read after that is therefore final.
+    """
+
+    def __init__(self, settings: WorkerSettings, consumer: AIOKafkaConsumer) -> None:
+        self._settings, self._consumer = settings, consumer
+        self._outboxes: dict[TopicPartition, Outbox] = {}
+
+    async def deliver(self, results: list[Result], ends: Offsets) -> Offsets:
+        shares = defaultdict(list)
+        for result in results:
+            shares[result.source.topic, result.source.partition].append(result)
+        transactions = (self._transact(partition, shares[partition], end) for partition, end in ends.items())
+        overtaken = dict(zip(ends, await asyncio.gather(*transactions), strict=True))
+        # A result that was too large has been replaced.
+        results[:] = [result for share in shares.values() for result in share]
+        return {partition: offset for partition, offset in overtaken.items() if offset is not None}
+
+    async def commit(self) -> None:
+        """Each transaction has committed its own offset."""
+
+    async def release(self) -> None:
+        outboxes, self._outboxes = self._outboxes, {}
+        await asyncio.gather(*(outbox.close() for outbox in outboxes.values()))
+
+    close = release
+
+    async def _transact(self, partition: TopicPartition, results: list[Result], end: int) -> int | None:
+        outbox = self._outbox(partition)
+        start = results[0].source.offset if results else end - 1
+        while True:
+            try:
+                newly_opened = outbox.producer is None
+                producer = await outbox.open()
+                if newly_opened and (committed := await self._consumer.committed(partition) or 0) > start:
+                    return int(committed)
+                await producer.begin_transaction()
+                await outbox.send(results, set())
+                await producer.send_offsets_to_transaction({partition: end}, self._settings.group_id)
+                await producer.commit_transaction()
+            except SEND_ERRORS as error:
+                await outbox.recover(error)
+            else:
+                outbox.succeeded()
+                return None
+
+    def _outbox(self, partition: TopicPartition) -> Outbox:
+        if partition not in self._outboxes:
+            name = f"{self._settings.group_id}.{partition.topic}.{partition.partition}"
+            self._outboxes[partition] = Outbox(self._settings.kafka, transactional_id=name)
+        return self._outboxes[partition]
