@@ -13,6 +13,8 @@ from pydantic import Field, JsonValue, ValidationError, field_validator, model_v
 from stream_app.errors import ModelError
 from stream_app.features.catalog import FEATURES
 from stream_app.features.views import FeatureOptions, NodeRank
+from stream_app.messages.background_section import CountsSection, Language
+from stream_app.messages.headline_section import DEFAULT_HEADLINE, PhraseHeadline
 from stream_app.messages.section import Section, Weight
 from stream_app.summarizer.model import ByScore, Model
 from stream_app.text.reduction import TextOptions
@@ -67,6 +69,8 @@ class ModelFile(Section):
     text: TextSection = TextSection()
     node_rank: NodeRank = "degree"
     selection: ScoreSelection = ScoreSelection(method="score")
+    headline: PhraseHeadline = DEFAULT_HEADLINE
+    background: dict[Language, CountsSection] = Field(default={}, description="By language, else by script.")
     training: dict[str, JsonValue] = Field(default={}, description="How it was made. It changes no summary.")
 
     @field_validator("format", mode="before")
@@ -113,7 +117,9 @@ class ModelFile(Section):
 
     def build(self) -> Model:
         options = FeatureOptions(self.text.build(), self.node_rank)
-        return Model(self.id, self.name, self.weights, options, self.selection.build())
+        background = {language: counts.build() for language, counts in self.background.items()}
+        selector, headliner = self.selection.build(), self.headline.build()
+        return Model(self.id, self.name, self.weights, options, selector, headliner, background)
 
 
 def parse_model_file(data: Mapping[str, Any]) -> ModelFile:

@@ -11,8 +11,9 @@ from stream_app.features.table import FeatureTable
 from stream_app.messages import exact_json
 from stream_app.messages.document import Document, Options
 from stream_app.summarizer.focus import Watchlist, parse_query
+from stream_app.summarizer.headline.brief import Limit
 from stream_app.summarizer.model import Model, Ranking
-from stream_app.summarizer.pipeline import summarize
+from stream_app.summarizer.pipeline import brief_headline, summarize
 from stream_app.summarizer.room import Budget
 from stream_app.text.analyzer import analyze
 from stream_app.text.analyzer import warm_up as warm_up_analyzer
@@ -65,6 +66,8 @@ class SummaryMessage(TypedDict):
     sentences: list[Sentence]
     sentence_count: int
     truncated: Annotated[bool, Field(description="No whole sentence fitted, so the best was cut.")]
+    headline: str
+    keywords: Annotated[list[str], Field(description="Best first, as the text spells them.")]
     matches: NotRequired[Annotated[list[TermMatch], Field(description="With a query or a watchlist.")]]
     watchlist: NotRequired[Annotated[list[str], Field(description="The watchlist's terms that were hit.")]]
     text: NotRequired[Annotated[str, Field(description="What the offsets refer to, with `include_text`.")]]
@@ -123,7 +126,12 @@ def summarize_prepared(
         ],
         "sentence_count": len(scores),
         "truncated": summary.extract.truncated,
+        "headline": "",
+        "keywords": [],
     }
+    if not summary_only:
+        brief = brief_headline(text, model, summary, Limit.of(options.headline_bytes, options.headline_chars))
+        message["headline"], message["keywords"] = model.headliner.write(brief), brief.keywords
     if terms or watchlist:
         matches = sorted({*summary.queried, *summary.watched})[:MAX_MATCHES]
         message["matches"] = [{"term": term, "start": start, "end": end} for start, end, term, _ in matches]

@@ -10,7 +10,9 @@ import numpy as np
 from stream_app.compiled import Floats, Ints
 from stream_app.features.table import FeatureTable
 from stream_app.features.views import FeatureOptions
+from stream_app.summarizer.background import Background
 from stream_app.summarizer.greedy import take_best, weigh
+from stream_app.summarizer.headline.brief import Headliner
 from stream_app.summarizer.room import Room
 
 
@@ -60,6 +62,8 @@ class Model:
     weights: Mapping[str, float] = field(repr=False)
     options: FeatureOptions = field(repr=False)
     selector: Selector = field(repr=False)
+    headliner: Headliner = field(repr=False)
+    background: Background = field(repr=False)
 
     @cached_property
     def features(self) -> tuple[str, ...]:

@@ -5,8 +5,12 @@ from typing import NamedTuple
 from stream_app.features.table import FeatureTable
 from stream_app.summarizer.extract import Extract, extract
 from stream_app.summarizer.focus import Match, Terms, prefer
+from stream_app.summarizer.headline.brief import Brief, Limit
+from stream_app.summarizer.keywords import find_keywords
 from stream_app.summarizer.model import Model, Ranking
 from stream_app.summarizer.room import Budget, measure_room
+from stream_app.summarizer.topics import find_topics
+from stream_app.text.analysis import Text
 
 
 class Summary(NamedTuple):
@@ -29,3 +33,10 @@ def summarize(
     watched = watchlist.find(text) if watchlist else []
     priorities = prefer(queried, watched, ranking.scores) if queried or watched else None
     return Summary(extract(text, ranking, measure_room(text, budget), priorities), ranking, queried, watched)
+
+
+def brief_headline(text: Text, model: Model, summary: Summary, limit: Limit) -> Brief:
+    """The keywords, and all else that `model.headliner` writes from."""
+    topics = find_topics(text, model.background)
+    sentences = [piece.sentence for piece in summary.extract.pieces]
+    return Brief(text, topics, find_keywords(text, topics), sentences, limit)

@@ -1,0 +1,1 @@
+"""The default headline method, which needs no parser and no language tag."""
