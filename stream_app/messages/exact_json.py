@@ -25,8 +25,9 @@ def loads(source: str) -> Any:
     try:
         value = _DECODER.decode(source)
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at")
-        raise DocumentError("invalid_json", f"not valid JSON: {cause} at character {error.pos + 1}") from None
+        line = f" of its line {error.lineno}" if error.lineno > 1 else ""
+        cause = f"{error.msg.removesuffix(' at')} at character {error.colno}{line}"
+        raise DocumentError("invalid_json", f"not valid JSON: {cause}") from None
     except RecursionError:
         _refuse_depth()
     except DocumentError:

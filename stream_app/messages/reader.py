@@ -38,7 +38,16 @@ class DocumentReader:
             raise too_large(self.max_bytes)
         if self.plain_text:
             return self.complete({"text": decode(value)}, fallback_id)
-        return self.from_record(parse_object(value), fallback_id)
+        return self.from_json(value, fallback_id)
+
+    def from_json(self, value: bytes, fallback_id: str | int) -> Document:
+        try:
+            record = parse_object(value)
+        except DocumentError as error:
+            if error.code == "invalid_json" and b"{" not in value:
+                raise DocumentError(error.code, f"{error}; for plain text, add --plain-text") from None
+            raise
+        return self.from_record(record, fallback_id)
 
     def from_record(self, record: Mapping[str, Any], fallback_id: str | int) -> Document:
         """The document in a parsed JSON object, which may have another shape."""

@@ -1,12 +1,12 @@
 """Streams the records of JSON Lines, of a JSON array, or of objects that span lines."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import TextIO
 
 from stream_app.errors import DocumentError
-from stream_app.sources.json_values import split_lines, split_values
+from stream_app.sources.json_values import Value, split_lines, split_values
 from stream_app.sources.opening import to_utf8
 from stream_app.sources.record import Record
 
@@ -18,17 +18,21 @@ _CUT_SHORT = "not valid JSON: the file ends inside a bracket or a quote, so noth
 
 
 def read_json(stream: TextIO, file: str, encoding: str | None, max_bytes: int) -> Iterator[Record]:
-    pieces = _pieces(stream)
-    line, first = next(((line, piece) for line, piece in enumerate(pieces, 1) if piece.strip()), (1, ""))
+    def records(values: Iterable[Value], counted: bool = False) -> Iterator[Record]:
+        for item, value in enumerate(values, 1):
+            if not value.closed:
+                yield Record(file, DocumentError("invalid_json", _CUT_SHORT), value.line)
+            elif (text := value.text).strip():
+                yield Record(file, to_utf8(text, encoding, max_bytes), value.line, item if counted else None)
+
+    pieces, line = _pieces(stream), 1
+    # Blank lines, comments and other junk at the top say nothing about the layout.
+    while (first := next(pieces, "")) and not first.lstrip().startswith(("{", "[")):
+        yield from records(islice(split_lines(chain([first], pieces), line, max_bytes), 1))
+        line += 1
     opening, spans_lines = _look_ahead(first, pieces)
-    if spans_lines:
-        for item, value in enumerate(split_values(chain(opening, pieces), line, max_bytes), 1):
-            cut_short = None if value.closed else DocumentError("invalid_json", _CUT_SHORT)
-            yield Record(file, cut_short or to_utf8(value.text, encoding, max_bytes), value.line, item)
-    else:
-        for value in split_lines(chain(opening, pieces), line, max_bytes):
-            if (text := value.text).strip():
-                yield Record(file, to_utf8(text, encoding, max_bytes), value.line)
+    split = split_values if spans_lines else split_lines
+    yield from records(split(chain(opening, pieces), line, max_bytes), counted=spans_lines)
 
 
 def _look_ahead(first: str, pieces: Iterator[str]) -> tuple[list[str], bool]:

@@ -15,8 +15,8 @@ def read_page(stream: TextIO, is_html: bool, encoding: str | None, max_bytes: in
     text = stream.read(max_bytes + 1).removeprefix("\ufeff")
     if isinstance(problem := to_utf8(text, encoding, max_bytes), DocumentError):
         return problem
-    if "\0" in text:
-        # UTF-16 without its mark, or no text at all, can pass for UTF-8.
+    if text.count("\0") > len(text) / 50:
+        # UTF-16 without its mark can pass for UTF-8, with a zero beside every space.
         return undecodable(encoding)
     return {"text": text, "format": "html", "title": _title(text)} if is_html else {"text": text}
 

@@ -45,5 +45,6 @@ class Record:
 
     def document(self, reader: DocumentReader, name_file: bool = True) -> Document:
         """Raises `DocumentError`. Only JSON has a shape of its own for the reader to map."""
-        read = reader.from_record if isinstance(self.body, bytes) else reader.complete
-        return read(self.fields(), self.fallback_id(name_file))
+        if isinstance(self.body, bytes):
+            return reader.from_json(self.body, self.fallback_id(name_file))
+        return reader.complete(self.fields(), self.fallback_id(name_file))

@@ -51,6 +51,8 @@ def test_without_an_id_the_fallback_is_used():
     ("value", "code", "cause"),
     [
         (b"", "invalid_json", "character 1"),
+        (b"The ferry is late.", "invalid_json", "--plain-text"),
+        (b'{\n"text": oops}', "invalid_json", "character 9 of its line 2"),
         (b'{"text": "Hi"} x', "invalid_json", "character 16"),
         (b'{"text": "Hi", "meta": NaN}', "invalid_json", "NaN"),
         (b'{"text": "caf\xe9"}', "invalid_encoding", "byte 14"),

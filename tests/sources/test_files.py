@@ -111,6 +111,15 @@ def test_a_bad_item_of_an_array_is_named_and_spoils_no_other(read):
     assert results[-1].id == 5
 
 
+def test_junk_around_an_array_is_named_and_does_not_hide_it(read):
+    results = read(f"```json\n{json.dumps([{'text': 'A'}], indent=2)}\n```\n")
+    assert texts(results) == ["f.jsonl, line 1", "A", "f.jsonl, line 7, item 2"]
+
+
+def test_a_stray_zero_byte_does_not_cost_a_text(read):
+    assert texts(read("The ferry is late. " * 5 + "\0", "f.txt")) == ["The ferry is late. " * 5 + "\0"]
+
+
 @pytest.mark.parametrize("ending", ["", ",", ', {"text": "B'])
 def test_an_array_that_is_cut_short_is_reported(read, ending):
     first, problem = read('[{"text": "A"}' + ending)
