@@ -57,7 +57,7 @@ def build_corpora(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="CORPUS...",
+            metavar="CORPUS",
             help="JSON Lines or CSV files, or folders.",
             show_default=False,
             readable=False,

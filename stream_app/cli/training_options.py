@@ -70,7 +70,6 @@ def build_search(
     given = {name: value for name, value in locals().items() if value is not None}
     from stream_app.training.search import CMA_ES, Search
 
-    refuse_nan(**given)
     return replace(CMA_ES if optimizer == "cma-es" else Search(), **given)
 
 
@@ -108,7 +107,6 @@ def build_settings(
 
     if method not in METHODS:
         raise UserError(f"unknown method {method!r}; the methods are {', '.join(METHODS)}")
-    refuse_nan(prune=prune)
     settings = Settings(
         method=method,
         seed=seed,
@@ -139,13 +137,6 @@ def _weighted(pairs: list[str]) -> dict[str, float]:
         if not 1e-9 <= weights[name] <= 1e9:
             raise UserError(f"{pair!r}: a weight must be a number above 0, as in {name}=2")
     return weights
-
-
-def refuse_nan(**values: object) -> None:
-    """It passes every check of a range."""
-    for name, value in values.items():
-        if isinstance(value, float) and math.isnan(value):
-            raise UserError(f"--{name.replace('_', '-')} must be a number")
 
 
 with_settings = option_group(

@@ -16,8 +16,9 @@ def confidence_interval(values: Floats, shares: Floats, corpora: NDArray[np.str_
     random, means = np.random.default_rng(0), np.zeros((RESAMPLES // _BLOCK, _BLOCK))
     for corpus in np.unique(corpora):
         parts = (values * shares)[corpora == corpus]
+        draws = max(1, len(parts) - 1)  # With all n, a small corpus would seem to vary less than it does.
         for block in means:
-            block += random.choice(parts, (_BLOCK, len(parts))).sum(axis=1)
+            block += len(parts) * random.choice(parts, (_BLOCK, draws)).mean(axis=1)
     low, high = np.percentile(means, [2.5, 97.5]).tolist()
     return low, high
 

@@ -9,7 +9,7 @@ import typer
 from stream_app.cli.corpus_options import Corpora, with_corpora
 from stream_app.cli.document_options import flag
 from stream_app.cli.terminal import counted, harmless, warn
-from stream_app.cli.training_options import Start, refuse_nan, with_settings
+from stream_app.cli.training_options import Start, with_settings
 
 if TYPE_CHECKING:
     from stream_app.training.settings import Settings
@@ -37,7 +37,6 @@ def train(
     from stream_app.training import trainer
     from stream_app.training.methods import METHODS
 
-    refuse_nan(held_out=held_out)
     corpora.check_output(out)
     labels = {"name": name or out.stem, "description": description}
     trainer.revised(read_model_file("lead"), **labels)  # A bad name is refused before the work.
