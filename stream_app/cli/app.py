@@ -1,6 +1,7 @@
 """The `muse-stream` command."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated, Any
@@ -14,23 +15,13 @@ from stream_app.cli.terminal import warn
 from stream_app.errors import UserError
 
 # As a new user meets them.
-ORDER = (
-    "demo",
-    "summarize",
-    "worker",
-    "send",
-    "tail",
-    "console",
-    "model",
-    "dead-letters",
-    "train",
-    "evaluate",
-)
+ORDER = "demo summarize worker send tail console model watchlist dead-letters train evaluate"
 
 
 class _OrderedGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        return sorted(self.commands, key=lambda name: ORDER.index(name) if name in ORDER else len(ORDER))
+        known = [name for name in ORDER.split() if name in self.commands]
+        return known + sorted(self.commands.keys() - known)
 
 
 def _show_version(asked: bool) -> None:
@@ -74,13 +65,19 @@ def _hide_switch_types(command: Any) -> None:
         _hide_switch_types(subcommand)
 
 
-def main() -> None:
+def _run() -> int | None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Files and pipes get UTF-8 in any locale. A terminal that lacks it shows what it can.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     command = get_command(build_app())
     _hide_switch_types(command)
-    # A terminal that is not set to UTF-8 shows what it can.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status: int | None = command(sys.argv[1:] or ["--help"], prog_name="muse-stream", standalone_mode=False)
+    return status
+
+
+def main() -> None:
     try:
-        sys.exit(command(sys.argv[1:] or ["--help"], prog_name="muse-stream", standalone_mode=False))
+        sys.exit(_run())
     except typer.TyperException as error:
         # A group that was given no command has printed its help, and has no more to say.
         if message := error.format_message():

@@ -22,7 +22,11 @@ def summary_printer(as_json: bool = False) -> Callable[[bytes], None]:
 
     def show_lines(lines: bytes) -> None:
         for line in lines.splitlines():
-            show_summary(console, parse_object(line))
+            try:
+                show_summary(console, parse_object(line))
+            except (AttributeError, KeyError, TypeError, ValueError):
+                # Any client can write to the summaries topic, in any shape.
+                console.print(harmless(line.decode()), end="\n\n")
 
     return show_lines
 
@@ -34,12 +38,12 @@ def reading_console() -> "Console":
 
 
 def show_summary(console: "Console", message: Message) -> None:
+    from rich.console import Group
     from rich.padding import Padding
 
+    parts = Padding.indent(Group(*_parts(message)), 2)
     console.print(harmless(message.get("headline") or message["id"]), style="bold cyan")
-    for part in _parts(message):
-        console.print(Padding.indent(part, 2))
-    console.print()
+    console.print(parts, "")
 
 
 def _write(lines: bytes) -> None:

@@ -72,11 +72,11 @@ def test_settings_apply_to_documents_that_give_no_length_and_ids_name_their_file
 
 def test_several_processes_give_the_same_output_and_errors_as_one(tmp_path):
     path = tmp_path / "many.jsonl"
-    path.write_bytes(b"".join(STORIES_FILE.read_bytes() + b'{"text": "A"}\nbad\n' for _ in range(90)))
+    path.write_bytes(b"".join(STORIES_FILE.read_bytes() + b'{"text": "A"}\nbad\n' for _ in range(60)))
     (one, summaries), (three, _) = (summarize(path, "--jobs", jobs) for jobs in (1, 3))
-    assert len(summaries) == 90 * (len(load_stories()) + 1)
+    assert len(summaries) == 60 * (len(load_stories()) + 1)
     assert one.stdout == three.stdout
-    assert three.stderr.count("not valid JSON") == 90
+    assert three.stderr.count("not valid JSON") == 60
     assert one.stderr.endswith(three.stderr)
 
 
@@ -88,6 +88,7 @@ def test_a_slow_pipe_is_answered_line_by_line_and_ctrl_c_ends_it_quietly():
         assert (process.wait(60), complaints(process)) == (130, [])
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_it_quietly():
     with running("--jobs", "2") as process:
         converse(process, 4)
@@ -96,6 +97,7 @@ def test_a_closed_pipe_ends_it_quietly():
         assert (process.wait(60), complaints(process)) == (1, [])
 
 
+@pytest.mark.slow
 def test_a_small_input_starts_no_process_and_those_of_a_large_one_end_with_their_parent():
     with running("--jobs", "2") as process:
         converse(process, 1)

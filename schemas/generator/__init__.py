@@ -1,0 +1,1 @@
+"""Writes `schemas/` from the code's own types: `python -m schemas.generator`."""

@@ -1,0 +1,54 @@
+"""The AsyncAPI document, which describes the topics as a worker sees them."""
+
+from typing import Any
+
+from stream_app.service.settings import KafkaSettings
+
+
+def _schema(name: str) -> dict[str, str]:
+    return {"$ref": f"./{name}.schema.json"}
+
+
+_DEAD_LETTER = {
+    "contentType": "application/octet-stream",
+    "headers": _schema("dead-letter"),
+    "payload": {"description": "The input's value, byte for byte."},
+}
+# For each topic: what a worker does with it, what it is for, and its message.
+_TOPICS: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "documents": ("receive", "Documents to summarize.", {"payload": _schema("document")}),
+    "summaries": (
+        "send",
+        "One summary for each document, with the input's key or else its id.",
+        {"headers": _schema("summary-headers"), "payload": _schema("summary")},
+    ),
+    "dead-letters": ("send", "The inputs that have no summary, and why.", _DEAD_LETTER),
+    "control": (
+        "receive",
+        "Changes of model, routing and watchlist. One partition, kept for ever.",
+        {"payload": _schema("control")},
+    ),
+    "status": ("send", "What each worker runs, keyed by its name.", {"payload": _schema("status")}),
+}
+
+
+def asyncapi() -> dict[str, Any]:
+    defaults = KafkaSettings()
+    return {
+        "asyncapi": "3.0.0",
+        "info": {"title": "muse-stream worker", "version": "1"},
+        "defaultContentType": "application/json",
+        "servers": {"kafka": {"host": defaults.broker, "protocol": "kafka"}},
+        "channels": {
+            topic: {
+                "address": f"{defaults.prefix}.{topic}",
+                "description": purpose,
+                "messages": {topic: message},
+            }
+            for topic, (_, purpose, message) in _TOPICS.items()
+        },
+        "operations": {
+            f"{action}-{topic}": {"action": action, "channel": {"$ref": f"#/channels/{topic}"}}
+            for topic, (action, _, _) in _TOPICS.items()
+        },
+    }

@@ -1,0 +1,56 @@
+"""Every generated file, by path."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from schemas.generator.asyncapi import asyncapi
+from schemas.generator.examples import examples
+from schemas.generator.headers import DeadLetterHeaders, SummaryHeaders
+from stream_app.messages.control import CONTROL_MESSAGE
+from stream_app.messages.document import Document
+from stream_app.messages.model_file import ModelFile
+from stream_app.messages.status import WorkerStatus
+from stream_app.messages.summary import SummaryMessage
+
+FOLDER = Path(__file__).parents[1]
+TYPES: dict[str, TypeAdapter[Any]] = {
+    "document": TypeAdapter(Document),
+    "summary": TypeAdapter(SummaryMessage),
+    "summary-headers": TypeAdapter(SummaryHeaders),
+    "dead-letter": TypeAdapter(DeadLetterHeaders),
+    "control": CONTROL_MESSAGE,
+    "status": TypeAdapter(WorkerStatus),
+    "model": TypeAdapter(ModelFile),
+}
+
+
+class _PlainSchema(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def tagged_union_schema(self, schema: Any) -> dict[str, Any]:
+        """`discriminator` is OpenAPI's keyword, and AsyncAPI reads it otherwise. What it implies is kept."""
+        union = super().tagged_union_schema(schema)
+        if tag := union.pop("discriminator", None):
+            union |= {"type": "object", "required": [tag["propertyName"]]}
+        return union
+
+
+def json_schema(name: str) -> dict[str, Any]:
+    return {"$schema": _PlainSchema.schema_dialect, **TYPES[name].json_schema(schema_generator=_PlainSchema)}
+
+
+def expected_files() -> dict[Path, str]:
+    contents = {
+        **{f"{name}.schema.json": json_schema(name) for name in TYPES},
+        **{f"examples/{name}.json": example for name, example in examples().items()},
+        "asyncapi.json": asyncapi(),
+    }
+    return {
+        FOLDER / name: json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+        for name, content in contents.items()
+    }

@@ -1,0 +1,76 @@
+"""The demo's script: stream the stories, swap the model while they flow, and compare."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+
+from stream_app.cli.demo.screen import Screen
+from stream_app.cli.demo.stage import feed_stories
+from stream_app.cli.demo.stories import load_stories
+from stream_app.cli.summary_view import Message
+from stream_app.cli.terminal import warn
+from stream_app.errors import UserError
+from stream_app.messages.reader import parse_object
+from stream_app.service.control.admin import open_control
+from stream_app.service.following import Follower, open_follower
+from stream_app.service.settings import KafkaSettings
+
+SECOND_MODEL = "lead"
+STORIES_A_SECOND = 5
+PATIENCE_SECONDS = 120
+
+
+async def run_tour(kafka: KafkaSettings, screen: Screen) -> None:
+    stop = asyncio.Event()
+    async with open_follower(kafka, kafka.summaries_topic, warn) as follower:
+        audience = _Audience(follower)
+        feed = asyncio.create_task(feed_stories(kafka, STORIES_A_SECOND, stop))
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await _show_and_swap(kafka, audience, screen)
+                stop.set()
+                sent = await feed
+                while len(audience.ids) < sent:
+                    await audience.poll()
+        except TimeoutError:
+            raise UserError(f"the demo's worker did not answer in {PATIENCE_SECONDS} s") from None
+        finally:
+            feed.cancel()
+            await asyncio.wait([feed])
+    screen.closing(sent, len(audience.ids))
+
+
+async def _show_and_swap(kafka: KafkaSettings, audience: "_Audience", screen: Screen) -> None:
+    screen.streaming(kafka)
+    before = {}
+    async for story, summary in audience.each_story():
+        before[story] = summary
+        screen.summary(summary)
+    async with open_control(kafka) as control:
+        change = await control.activate(SECOND_MODEL)
+        await control.wait(change)
+    screen.swapped(kafka, SECOND_MODEL)
+    screen.comparison(before, {story: summary async for story, summary in audience.each_story(change.model)})
+
+
+@dataclass
+class _Audience:
+    """Reads the summaries, and remembers which documents have one."""
+
+    follower: Follower
+    ids: set[str] = field(default_factory=set)
+
+    async def poll(self) -> list[Message]:
+        summaries: list[Message] = [parse_object(record.value) for record in await self.follower.poll()]
+        self.ids.update(summary["id"] for summary in summaries)
+        return summaries
+
+    async def each_story(self, model: str | None = None) -> AsyncIterator[tuple[str, Message]]:
+        """The next summary of every story, by `model` if one is named."""
+        awaited = {story["id"] for story in load_stories()}
+        while awaited:
+            for summary in await self.poll():
+                story = summary["id"].rpartition("-")[0]
+                if story in awaited and model in (None, summary["model"]):
+                    awaited.remove(story)
+                    yield story, summary
