@@ -24,8 +24,13 @@ class Rollout:
 
     def make(self, kafka: "KafkaSettings", change: Callable[["ControlAdmin"], Awaitable["Change"]]) -> None:
         """Prints the id of the model concerned, if there is one, for scripts."""
+        from stream_app.service.topics import ensure_topics
 
         async def write(admin: "ControlAdmin") -> None:
+            if self.wait:
+                # A user who may not read the status learns so before anything has changed.
+                await ensure_topics(kafka, kafka.status_topic)
+                await admin.workers()
             made = await change(admin)
             _say(f"Offset {made.offset} of {kafka.control_topic}: {made.description}")
             if made.model:

@@ -36,8 +36,8 @@ class ControlLog:
             return False
         first = records[0].offset if records else following
         if first < self.next_offset:
-            self.state, self.next_offset, self.gap = ControlState(), 0, None
-            self.generation += 1
+            await self._read_again()
+            return True
         if first > self.next_offset:
             await self._check_gap()
         self.state = await asyncio.to_thread(fold, self.state, records)
@@ -56,6 +56,12 @@ class ControlLog:
         if not isinstance(message, SetWatchlist):
             raise self._lost(offset)
         return message.terms
+
+    async def _read_again(self) -> None:
+        """The log has shrunk. Reading it whole keeps a worker from running its early states once more."""
+        self.state, self.next_offset, self.gap, self._latest = ControlState(), 0, None, []
+        self.generation += 1
+        await self.read_to_end()
 
     async def _message_at(self, offset: int) -> ControlMessage:
         found = [record for record in self._latest if record.offset == offset]
