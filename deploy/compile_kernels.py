@@ -1,0 +1,15 @@
+"""Fills the kernel cache, so that a container compiles nothing at start or at a swap."""
+
+from typing import get_args
+
+from stream_app.features.catalog import FEATURES
+from stream_app.features.views import NodeRank
+from stream_app.messages.model_file import BUILT_IN, load_model, parse_model_file
+from stream_app.messages.summary import warm_up
+
+for name in BUILT_IN:
+    warm_up(load_model(name))
+
+every_feature = {"format": 1, "name": "all", "weights": dict.fromkeys(FEATURES, 1)}
+for node_rank in get_args(NodeRank):
+    warm_up(parse_model_file({**every_feature, "node_rank": node_rank}).build())
