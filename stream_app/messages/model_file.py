@@ -16,6 +16,7 @@ from stream_app.features.views import FeatureOptions, NodeRank
 from stream_app.messages.background_section import CountsSection, Language
 from stream_app.messages.headline_section import DEFAULT_HEADLINE, PhraseHeadline
 from stream_app.messages.section import Section, Weight
+from stream_app.messages.uam_section import UamSelection
 from stream_app.summarizer.model import ByScore, Model
 from stream_app.text.reduction import TextOptions
 
@@ -30,6 +31,7 @@ BUILT_IN = (
     "paper-english",
     "paper-hebrew",
     "paper-bilingual",
+    "uam",
     "centroid",
     "lead",
     "textrank",
@@ -68,7 +70,9 @@ class ModelFile(Section):
     normalization: Literal["min-max"] = "min-max"
     text: TextSection = TextSection()
     node_rank: NodeRank = "degree"
-    selection: ScoreSelection = ScoreSelection(method="score")
+    selection: ScoreSelection | UamSelection = Field(
+        default=ScoreSelection(method="score"), discriminator="method"
+    )
     headline: PhraseHeadline = DEFAULT_HEADLINE
     background: dict[Language, CountsSection] = Field(default={}, description="By language, else by script.")
     training: dict[str, JsonValue] = Field(default={}, description="How it was made. It changes no summary.")
@@ -99,6 +103,8 @@ class ModelFile(Section):
     def _can_rank(self) -> Self:
         if isinstance(self.selection, ScoreSelection) and not any(self.weights.values()):
             raise ValueError("all weights are zero")
+        if isinstance(self.selection, UamSelection) and any(self.weights.values()):
+            raise ValueError('the uam selection uses no feature weights; its own go in "selection"')
         if len(self.canonical) > MAX_MODEL_BYTES:
             raise ValueError(f"it is larger than {MAX_MODEL_BYTES} bytes, too large for a Kafka message")
         return self

@@ -8,6 +8,7 @@ from stream_app.training.example import Example, Target
 from stream_app.training.feature_weights import fit_feature_weights
 from stream_app.training.search import Progress
 from stream_app.training.settings import Settings
+from stream_app.training.uam_weights import fit_uam_weights
 
 # Documents, settings and a model to start from, to a model file's content. Its `training` joins the record.
 Fit = Callable[[Sequence[Example], Settings, ModelFile | None, Progress], dict[str, Any]]
@@ -20,4 +21,5 @@ class Method(NamedTuple):
 
 METHODS = {
     "muse": Method(fit_feature_weights, "summaries"),
+    "uam": Method(fit_uam_weights, "summaries"),
 }

@@ -1,0 +1,36 @@
+"""The parts of a model file that name the UAM paper's methods."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from stream_app.messages.section import Section, Weight
+from stream_app.summarizer.uam.selector import BySet
+from stream_app.summarizer.uam.traits import OWN_TERMS, PARAMETERS
+
+
+class UamSelection(Section):
+    """The set of sentences with the highest fitness, by a genetic algorithm. Missing weights are zero."""
+
+    method: Literal["uam"]
+    length: Annotated[Weight, Field(description="For each word.")] = 0
+    sentence_position: Annotated[Weight, Field(description="Over alpha + the place in the paragraph.")] = 0
+    alpha: Weight = 1
+    paragraph_position: Annotated[Weight, Field(description="Over beta + the paragraph's place.")] = 0
+    beta: Weight = 1
+    coverage: Annotated[Weight, Field(description="For each paragraph that has a sentence in the set.")] = 0
+    complete: Annotated[Weight, Field(description="For each complete sentence.")] = 0
+    question: Annotated[Weight, Field(description="Taken off for each question.")] = 0
+    overlap: Annotated[Weight, Field(description="Taken off for each pair with over theta words shared.")] = 0
+    theta: Annotated[int, Field(strict=True, ge=0, le=1000)] = 1
+    topic: Annotated[Weight, Field(description="For each average word's worth of χ².")] = 0
+
+    @model_validator(mode="after")
+    def _can_rank(self) -> Self:
+        if not any(getattr(self, name) for name in (*OWN_TERMS, "coverage", "overlap")):
+            raise ValueError("all weights are zero")
+        return self
+
+    def build(self) -> BySet:
+        return BySet(np.array([getattr(self, name) for name in PARAMETERS], np.float64))
