@@ -19,6 +19,7 @@ Scores = dict[str, Floats]
 
 
 class Estimate(NamedTuple):
+    documents: int  # fewer than the row's, if the system does not answer for all
     mean: float
     low: float
     high: float
@@ -119,5 +120,7 @@ class Comparison:
                 parts = self._shares[both] / self._shares[both].sum()
                 low, high = confidence_interval(own[both], parts, self._corpora[both])
                 p = paired_p_value(gaps[both], parts)
-                estimates[name] = Estimate(self.mean(own, both), low, high, self.mean(gaps, both), p)
+                estimates[name] = Estimate(
+                    len(parts), self.mean(own, both), low, high, self.mean(gaps, both), p
+                )
         return estimates

@@ -45,11 +45,11 @@ def by_summary_length(part: Part, plan: Plan) -> Curves:
 
 
 def convergence(models: Mapping[str, Sequence[ModelFile]]) -> Curves:
-    """The best fitness in each generation, for the models whose files record it."""
+    """The rise of the best fitness over the generations, for the models whose files record it."""
     curves: Curves = {}
     for name, runs in models.items():
         for best in filter(None, map(_best_fitness, runs)):
-            curves.setdefault(name, []).append((range(1, len(best) + 1), best))
+            curves.setdefault(name, []).append((range(1, len(best) + 1), [each - best[0] for each in best]))
     return curves
 
 

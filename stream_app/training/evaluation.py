@@ -23,7 +23,9 @@ _TRAINING = {
     "leave-language-out": Experiments.leave_language_out,
     "cross-language": Experiments.cross_language,
 }
-EXPERIMENTS = ("baselines", "features", *_TRAINING)
+EXPERIMENTS = {"baselines": Experiments.baselines, "features": Experiments.features, **_TRAINING}
+# Too many systems to stand beside the models, or each scored on other documents.
+_OWN_TABLE = {"features": "each feature alone", "cross-language": "each language's model on the others"}
 
 
 @dataclass(frozen=True)
@@ -87,24 +89,21 @@ def evaluate(examples: Sequence[Example], plan: Plan, progress: Progress = quiet
 def _part(examples: list[Example], target: Target, plan: Plan, progress: Progress) -> Part:
     task = Task(target, plan.settings.length, plan.cut_words)
     experiments = Experiments(examples, plan.settings, plan.start, plan.folds, progress)
-    wanted = [name for name in dict.fromkeys(plan.experiments) if plan.needs(name) == target]
+    made = {name: EXPERIMENTS[name](experiments) for name in plan.experiments if plan.needs(name) == target}
     systems = {name: from_model(model.build()) for name, model in plan.models.items()}
-    for name in wanted:
-        if name != "features":
-            systems |= _TRAINING.get(name, Experiments.baselines)(experiments)
+    for name, added in made.items():
+        if name not in _OWN_TABLE:
+            systems |= added
     systems[OPENING] = opening
     progress(f"scoring the {target} of {len(examples)} documents")
     comparison = Comparison(examples, plan.settings.corpus_weights)
     scores = score_systems(examples, systems, task, plan.measures)
     baseline = plan.baseline if plan.baseline in scores else OPENING
     tables = comparison.tables(target, scores, plan.measures, baseline)
-    if "features" in wanted:
-        progress("scoring each feature alone")
-        alone = {
-            **score_systems(examples, experiments.features(), task, plan.measures),
-            baseline: scores[baseline],
-        }
-        tables += comparison.tables("each feature alone", alone, plan.measures, baseline, by_group=False)
+    for name in filter(_OWN_TABLE.get, made):
+        progress(f"scoring {_OWN_TABLE[name]}")
+        own = {**score_systems(examples, made[name], task, plan.measures), baseline: scores[baseline]}
+        tables += comparison.tables(_OWN_TABLE[name], own, plan.measures, baseline, name != "features")
     return Part(task, examples, systems, scores, tables, experiments.trained)
 
 

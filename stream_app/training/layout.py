@@ -32,18 +32,17 @@ def _side_by_side(table: Table) -> Grid:
 
 
 def _ranking(table: Table) -> Grid:
-    rows = [
-        [name, f"{100 * each.mean:.1f}", f"{100 * each.low:.1f} to {100 * each.high:.1f}"]
-        + (
-            ["", ""]
-            if name == table.baseline
-            else [f"{100 * each.difference:+.1f}{_mark(each)}", f"{each.p:.4f}"]
-        )
-        for name, each in sorted(table.overall.items(), key=lambda item: -item[1].difference)
-    ]
-    whole = table.rows[-1]
-    title = f"{_title(table)}, {whole.corpus or 'mean of the corpora'} ({whole.documents} documents)"
-    return Grid(title, ["system", "score", "95% interval", f"against {table.baseline}", "p"], rows, 1)
+    def cells(name: str) -> list[str]:
+        each = table.overall[name]
+        interval = f"{100 * each.low:.1f} to {100 * each.high:.1f}"
+        test = [f"{100 * each.difference:+.1f}{_mark(each)}", f"{each.p:.4f}"]
+        own = [name, str(each.documents), f"{100 * each.mean:.1f}", interval]
+        return own + (["", ""] if name == table.baseline else test)
+
+    names = sorted(table.overall, key=lambda name: -table.overall[name].difference)
+    title = f"{_title(table)}, {table.rows[-1].corpus or 'mean of the corpora'}"
+    header = ["system", "docs", "score", "95% interval", f"against {table.baseline}", "p"]
+    return Grid(title, header, list(map(cells, names)), 1)
 
 
 def _title(table: Table) -> str:

@@ -45,7 +45,7 @@ def _part(part: Part, plan: Plan) -> Iterator[str]:
 def _convergence(models: Mapping[str, Sequence[ModelFile]]) -> Iterator[str]:
     if lines := curves.convergence(models):
         yield "<h2>Convergence</h2>"
-        plot = line_plot(lines, "generation", "best fitness, percent", dots=False)
+        plot = line_plot(lines, "generation", "gain in the best fitness, points", dots=False)
         yield _figure(plot, "Each run on its own training documents and measure")
 
 

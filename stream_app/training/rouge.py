@@ -17,6 +17,8 @@ Unit = tuple[str, ...]
 
 _NAME = re.compile(r"rouge-?([1-9]|l|w|su?[0-9]{0,2})(?:-(recall|precision|f))?")
 _W_EXPONENT = 1.2
+# With no limit on the gap, the number of pairs is quadratic.
+_MOST_SKIPPED = 2000
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Measure:
         if self.kind.isdigit():
             return list(zip(*(tokens[shift:] for shift in range(int(self.kind))), strict=False))
         skip = int(self.kind.lstrip("su") or len(tokens))
+        if skip > _MOST_SKIPPED:
+            raise UserError(
+                f"{self} takes texts of up to {_MOST_SKIPPED} words; limit the gap, as in rouge-su4"
+            )
         pairs: list[Unit] = [
             pair for gap in range(1, skip + 2) for pair in zip(tokens, tokens[gap:], strict=False)
         ]

@@ -65,10 +65,11 @@ def test_languages_get_rows_of_their_own_inside_a_mixed_corpus(examples):
 
 
 def test_no_language_is_scored_by_a_model_that_saw_it(examples):
-    scores = means(run(examples, "leave-language-out", "cross-language")[0])
-    assert scores["mean"]["language left out"] < 0.2
-    assert "trained on en" not in scores["en"]
-    assert scores["ru"]["trained on en"] < 0.2
+    left_out, _, crossed, *_ = run(examples, "leave-language-out", "cross-language")
+    assert left_out.overall["language left out"].mean < 0.2
+    assert "trained on en" not in means(crossed)["en"]
+    assert means(crossed)["ru"]["trained on en"] < 0.2
+    assert crossed.overall["trained on en"].documents == 9
 
 
 def test_cross_validation_and_each_feature_alone(examples):

@@ -52,6 +52,11 @@ def test_skip_bigrams(measure, expected):
     assert rouge("a c d b", ["a b c d"], measure) == pytest.approx(expected)
 
 
+def test_pairs_with_any_gap_are_refused_for_a_long_text():
+    with pytest.raises(UserError, match="limit the gap"):
+        rouge("a", ["a " * 2001], "rouge-s")
+
+
 @pytest.mark.parametrize(
     ("text", "tokens"),
     [

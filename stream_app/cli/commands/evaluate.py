@@ -66,7 +66,7 @@ def evaluate(
         models={name: read_model_file(name) for name in names},
         settings=_with_cut(settings, cut_words) if cut_words else settings,
         start=read_model_file(start) if start else None,
-        experiments=experiment or [],
+        experiments=list(dict.fromkeys(experiment or [])),
         measures=list(dict.fromkeys(map(Measure.named, measure or ["rouge-1", "rouge-2"]))),
         baseline=baseline,
         folds=folds,
@@ -82,7 +82,9 @@ def evaluate(
     if report:
         from stream_app.training.report import render
 
-        report.write_text(render(result), encoding="utf-8", errors="replace")
+        with showing_progress() as progress:
+            progress(f"writing {report}")
+            report.write_text(render(result), encoding="utf-8", errors="replace")
     raise typer.Exit(int(corpora.had_problems))
 
 
