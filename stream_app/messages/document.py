@@ -104,7 +104,7 @@ class Document(BaseModel):
     def checked(cls, data: Mapping[str, Any]) -> Self:
         """Validate, or raise a `DocumentError` of one line."""
         try:
-            document = cls.model_validate(data)
+            document = cls.model_validate(dict(data))
         except ValidationError as error:
             raise _explain(error) from None
         if not document.text or document.text.isspace():

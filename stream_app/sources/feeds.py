@@ -16,6 +16,7 @@ MAX_FEED_BYTES = 50_000_000
 
 _ELEMENT_OR_ENTITY = re.compile(rb"<(\w|!ENTITY)")
 _CLOSING_TAG = re.compile(rb"</(\w+:)?(rss|feed|RDF)\s*>")
+_REFERENCE = re.compile(rb"&#(?:(?P<decimal>\d{5,20})|[xX](?P<hex>[0-9a-fA-F]{4,20}));")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
@@ -40,16 +41,28 @@ def _parse(data: bytes, encoding: str | None) -> Any:
         data = data.decode(encoding).encode()
         headers["content-type"] += "; charset=utf-8"
     # Given bytes and not a stream, feedparser would try them as the name of a file.
-    stream = io.BytesIO(data.lstrip())
-    parsed = feedparser.parse(
-        stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-    )
+    stream = io.BytesIO(_REFERENCE.sub(_mend_reference, data.lstrip()))
+    try:
+        parsed = feedparser.parse(
+            stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
+    except Exception as error:
+        # Its lenient parser has no exception of its own.
+        raise DocumentError(
+            "invalid_document", f"the feed's XML is broken ({type(error).__name__})"
+        ) from None
     if not parsed.get("version"):
         raise DocumentError("invalid_document", "not an RSS or Atom feed")
     # feedparser guesses when the bytes are not what the feed declares.
     if isinstance(parsed.get("bozo_exception"), feedparser.CharacterEncodingOverride):
         raise undecodable(encoding)
     return parsed
+
+
+def _mend_reference(reference: re.Match[bytes]) -> bytes:
+    """Some feeds write an emoji as two surrogates, and feedparser raises on what is no character."""
+    code = int(reference["hex"], 16) if reference["hex"] else int(reference["decimal"])
+    return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
 def _document(entry: Any, feed: Any, max_bytes: int) -> Body:

@@ -226,3 +226,12 @@ def test_a_feed_file_that_holds_a_path_is_not_followed(read, tmp_path):
 
 def test_a_feed_with_entities_is_refused(read):
     assert "entities" in read('<!DOCTYPE feed [<!ENTITY a "aaaa">]>' + ATOM, "f.atom")[0]
+
+
+def test_a_reference_to_no_character_does_not_cost_a_feed(read):
+    [entry] = read(ATOM.replace("1 &lt; 2", "&#55357;&#xDE00;&#99999999999;&#x1F600;"), "f.atom")
+    assert entry.text == "\ufffd\ufffd\ufffd😀"
+
+
+def test_xml_that_defeats_the_parser_gets_one_message(read):
+    assert "XML is broken" in read(ATOM.replace("1 &lt; 2", f"&#{'9' * 30};"), "f.atom")[0]
