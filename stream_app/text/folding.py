@@ -19,7 +19,7 @@ STEM_WIDTH = 10
 _MASK = 2**64 - 1
 _MULTIPLIER = 0x9E3779B97F4A7C15
 _SCRAMBLER = 0xBF58476D1CE4E5B9
-_DOT_ABOVE = 0x307
+_DOT_ABOVE, _SMALL_I = 0x307, ord("i")
 _IGNORED = regex.compile(
     r"[\p{Default_Ignorable_Code_Point}'’ʼʻ\"”׳״՚-՜՞\u0640\u064b-\u065f\u0670[\p{Mn}&&[\u0591-\u061a\u06d6-\u06ed]]]"
     r"|(?<=i)\u0307",
@@ -67,12 +67,22 @@ def _scramble(code: Any) -> Any:
 
 
 @step
+def add_character(value: np.uint64, codes: Ints, folds: Hashes, i: int) -> np.uint64:
+    code = np.uint32(codes[i])
+    # The dot of a decomposed Turkish İ is no accent. A branch here would make numba count references.
+    counts = np.uint64((code != _DOT_ABOVE) | (codes[i - 1] | 32 != _SMALL_I))
+    return np.uint64(value * folds[code, FACTOR] + folds[code, ADDEND] * counts)
+
+
+@step
+def finish_hash(value: np.uint64) -> np.uint64:
+    value = (value ^ value >> np.uint64(32)) * np.uint64(_SCRAMBLER)
+    return value ^ value >> np.uint64(29)
+
+
+@step
 def hash_span(codes: Ints, folds: Hashes, start: int, end: int) -> np.uint64:
     value = np.uint64(0)
     for i in range(start, end):
-        code = codes[i]
-        # The dot of a decomposed Turkish İ is no accent.
-        if code != _DOT_ABOVE or codes[i - 1] | 32 != 0x69:
-            value = value * folds[code, FACTOR] + folds[code, ADDEND]
-    value = (value ^ value >> np.uint64(32)) * np.uint64(_SCRAMBLER)
-    return value ^ value >> np.uint64(29)
+        value = add_character(value, codes, folds, i)
+    return finish_hash(value)

@@ -5,7 +5,7 @@ import numpy as np
 from stream_app.compiled import Hashes, Ints, kernel
 from stream_app.text.analysis import ALL_CAPITALS
 from stream_app.text.characters import SCRIPT_SHIFT
-from stream_app.text.lexicon import COMMON, TERM_FLAGS, Flags, Lexicon
+from stream_app.text.lexicon import COMMON, OPENER, TERM_FLAGS, Flags, Lexicon
 from stream_app.text.scripts import SCRIPTS, main_script
 from stream_app.text.terms import find_slot
 from stream_app.text.words import END, FIRST, FLAGS, LETTERS, LISTED, START, TERM
@@ -83,7 +83,7 @@ def _flag(words: Ints, listed: Flags, column: int, tally: Ints, shouting: bool, 
         row = tally[_ROW, term]
         flags[term] = listed[row, column] if row >= 0 else 0
         if not (shouting or tally[_PLAIN, term]):  # US, WHO and IT are names
-            flags[term] &= ~(TERM_FLAGS | COMMON)
+            flags[term] &= ~(TERM_FLAGS | COMMON | OPENER)
     for word in range(words.shape[1] - 1):
         words[LISTED, word] = flags[words[TERM, word]]
     for term in range(len(flags)):

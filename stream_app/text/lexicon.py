@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from stream_app.compiled import Hashes, Ints, kernel
 from stream_app.text.analysis import CLOSED_CLASS, FUNCTION_WORD, NEGATION
-from stream_app.text.characters import DOT, FOLDS, FULL_STOP, PADDING, PAUSE, STOP, read_characters
+from stream_app.text.characters import FOLDS, FULL_STOP, PADDING, PAUSE, STOP, read_characters
 from stream_app.text.folding import hash_span
 from stream_app.text.terms import find_slot, new_slots
 
@@ -28,7 +28,8 @@ NOTICE = 256
 BYLINE = 512
 CONTINUES = 1024
 ENDS_DATELINE = 2048
-COMMON = 4096  # a function word from this project's own short lists, which tells most about the language
+ENDING = 4096
+COMMON = 8192  # a function word from this project's own short lists, which tells most about the language
 
 # What each key of a language's table says about its words. docs/text.md explains them.
 _LISTS = {
@@ -38,6 +39,7 @@ _LISTS = {
     "openers": FUNCTION_WORD | COMMON | OPENER,
     "prefixes": PREFIX,
     "abbreviations": ABBREVIATION,
+    "endings": ABBREVIATION | ENDING,
     "before_numbers": BEFORE_NUMBER,
     "credits": CREDIT,
     "notices": NOTICE,
@@ -45,7 +47,7 @@ _LISTS = {
     "continuers": CONTINUES,
     "datelines": ENDS_DATELINE,
 }
-_PUNCTUATION = {"dots": DOT, "stops": STOP, "full_stops": FULL_STOP, "pauses": PAUSE}
+_PUNCTUATION = {"stops": STOP, "full_stops": FULL_STOP, "pauses": PAUSE}
 _FOLDER = files(__package__) / "languages"
 
 

@@ -35,14 +35,14 @@ def break_at_lines(codes: Ints, kinds: Ints, words: Ints, count: int, lines: Int
     lines[total] = count
     width = _wrap_width(codes, kinds, words, lines, total)
     for line in range(1, total):
-        word = lines[line] + 0
+        word = lines[line]
         length = words[START, word] - words[START, lines[line - 1]]
         next_length = words[END, lines[line + 1] - 1] - words[START, word]
         reach = length + words[END, word] - words[START, word]
         is_full = 0.8 * width <= reach and max(length, next_length) <= 1.4 * width
         if _line_breaks(codes, kinds, words, word) > 1:
             words[BREAK, word] = PARAGRAPH
-        elif opens_item(codes, kinds, words, word):
+        elif opens_item(codes, kinds, words, word + 0):
             if (
                 not is_full
                 or words[GAP, word] & (BULLET | DASH)
@@ -58,7 +58,7 @@ def _wrap_width(codes: Ints, kinds: Ints, words: Ints, lines: Ints, total: int) 
     """The mean length of the lines that plainly stop in mid-sentence, or 0 if there is none."""
     summed = wrapped = 0
     for line in range(1, total):
-        word = lines[line] + 0
+        word = lines[line]
         length = words[START, word] - words[START, lines[line - 1]]
         next_length = words[END, lines[line + 1] - 1] - words[START, word]
         is_shouted = words[FLAGS, word] & words[FLAGS, word - 1] & ALL_CAPITALS

@@ -20,8 +20,8 @@ from stream_app.text.lines import PARAGRAPH, SENTENCE
 from stream_app.text.scripts import THAI
 from stream_app.text.words import BREAK, END, FIRST, FLAGS, GAP, LISTED, START, TERM
 
-# In words. A longer stretch is cut into pieces if it has hardly a comma, or at any rate.
-_LONGEST_WITHOUT_PAUSES, _LONGEST_SENTENCE = 70, 200
+# In words. A longer stretch is cut into pieces; the first two limits are for one with hardly a comma.
+_LONGEST_WITHOUT_STOP, _LONGEST_WITHOUT_PAUSES, _LONGEST_SENTENCE = 50, 120, 250
 _SHORTEST_PIECE, _LONGEST_PIECE = 14, 32
 # In characters.
 _SHORTEST_THAI, _SHORTEST_THAI_REST = 50, 25
@@ -35,7 +35,8 @@ def break_unpunctuated(words: Ints, count: int) -> None:
     for word in range(1, count + 1):
         if word == count or words[BREAK, word]:
             length = word - first
-            if length > _LONGEST_SENTENCE or (length > _LONGEST_WITHOUT_PAUSES and 30 * pauses < length):
+            longest = _LONGEST_WITHOUT_PAUSES if words[GAP, word] & ANY_STOP else _LONGEST_WITHOUT_STOP
+            if length > (longest if 30 * pauses < length else _LONGEST_SENTENCE):
                 _break_into_pieces(words, first, word)
             first, pauses = word, 0
         else:

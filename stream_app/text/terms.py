@@ -1,33 +1,12 @@
-"""Numbers the distinct words of a text, and hashes words that come from elsewhere in the same way."""
-
-from collections.abc import Sequence
-from typing import NamedTuple
+"""Numbers the distinct words of a text."""
 
 import numpy as np
 
 from stream_app.compiled import Hashes, Ints, kernel, step
 from stream_app.text.analysis import Text
 from stream_app.text.characters import DIGIT, FOLDS, PADDING
-from stream_app.text.folding import STEM_WIDTH, WIDTH, fold, hash_span
-from stream_app.text.words import END, KINDS, START, TERM, find_words
-
-
-class Phrases(NamedTuple):
-    """Phrase i has the words first_words[i]:first_words[i + 1] of the other two arrays."""
-
-    hashes: Hashes
-    stem_hashes: Hashes
-    first_words: Ints
-
-
-def hash_phrases(phrases: Sequence[str]) -> Phrases:
-    """Split each phrase into words as a document would be, and hash them as `Text` does."""
-    codes, _, words = find_words(PADDING.join(phrases) + PADDING)
-    hashes, stem_hashes = number_terms(codes, words)
-    starts = np.cumsum([0, *(len(phrase) + len(PADDING) for phrase in phrases)])
-    terms = words[TERM, :-1]
-    first_words = np.searchsorted(words[START, :-1], starts).astype(np.int32)
-    return Phrases(hashes[terms], stem_hashes[terms], first_words)
+from stream_app.text.folding import STEM_WIDTH, WIDTH, add_character, finish_hash, fold
+from stream_app.text.words import END, KINDS, START, TERM
 
 
 def spellings(text: Text) -> list[str]:
@@ -72,18 +51,16 @@ def find_slot(slots: Ints, keys: Hashes, key: np.uint64) -> int:
 def _number(codes: Ints, folds: Hashes, words: Ints, slots: Ints, hashes: Hashes, stems: Hashes) -> int:
     count = 0
     for word in range(words.shape[1] - 1):
-        start, end = words[START, word] + 0, words[END, word] + 0
-        key = hash_span(codes, folds, start, end)
+        value = stem = width = np.uint64(0)
+        for i in range(words[START, word], words[END, word]):
+            value = add_character(value, codes, folds, i)
+            width += folds[np.uint32(codes[i]), WIDTH]
+            stem = value if width <= np.uint64(STEM_WIDTH) else stem
+        key = finish_hash(value)
         slot = find_slot(slots, hashes, key)
         if not slots[slot]:
-            stem_end, width = start, np.uint64(0)
-            while stem_end < end:
-                width += folds[codes[stem_end], WIDTH]
-                if width > STEM_WIDTH and stem_end > start and not words[KINDS, word] & DIGIT:
-                    break
-                stem_end += 1
             hashes[count] = key
-            stems[count] = key if stem_end == end else hash_span(codes, folds, start, stem_end)
+            stems[count] = key if words[KINDS, word] & DIGIT or not stem else finish_hash(stem)
             count += 1
             slots[slot] = count
         words[TERM, word] = slots[slot] - 1

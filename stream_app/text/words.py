@@ -119,7 +119,7 @@ def _scan(codes: Ints, kinds: Ints, words: Ints) -> int:
 
 @step
 def _is_inside_word(codes: Ints, kinds: Ints, i: int, letters_before: int) -> bool:
-    """Whether the punctuation at `i` holds one word together: 3.5, U.S, didn't, O'Neill, об'єкт, צה"ל."""
+    """Whether the mark at `i` holds a word together: 3.5, U.S, m.in, didn't, O'Neill, об'єкт, צה"ל."""
     code, before, after = codes[i], kinds[i - 1], kinds[i + 1]
     if before & after & DIGIT:
         return code in _NUMBER_SEPARATORS
@@ -127,7 +127,11 @@ def _is_inside_word(codes: Ints, kinds: Ints, i: int, letters_before: int) -> bo
         return False
     is_last = not kinds[i + 2] & (LETTER | DIGIT)
     if kinds[i] & DOT:
-        return bool(letters_before == 1 and is_last and not kinds[i + 2] & QUOTE)
+        end = i + 2
+        while end < i + 4 and kinds[end] & JOINS:
+            end += 1
+        is_compound = letters_before <= 2 and kinds[end] & DOT and (is_last or after & LOWER)
+        return bool(is_compound or (letters_before == 1 and is_last and not kinds[i + 2] & QUOTE))
     script = after >> SCRIPT_SHIFT
     if code in _GERSHAYIM:
         # Before the last letter or a plural ending; further left, it opens a quotation after a prefix.

@@ -1,0 +1,108 @@
+"""All sample texts are fiction, written by a model."""
+
+import pytest
+
+from stream_app.text import analysis
+from stream_app.text.analyzer import analyze
+
+STORY = "The old pier reopened on Monday after a year of repairs. Hundreds of people came to see it."
+
+
+def flagged(source, flag, title=None):
+    text = analyze(source, title)
+    spans = zip(text.sentence_starts, text.sentence_ends, text.sentence_flags, strict=True)
+    return [source[start:end] for start, end, flags in spans if flags & flag]
+
+
+def dateline(source):
+    text = analyze(source)
+    return source[: max(text.word_ends[text.word_flags & analysis.IN_DATELINE != 0], default=0)]
+
+
+def test_roles():
+    source = 'Pier news\n\nWill it last? "We hope so," Orr said. But few agree.\n- new rails\n\nThe end'
+    assert flagged(source, analysis.HEADING) == ["Pier news"]
+    assert flagged(source, analysis.QUESTION) == ["Will it last?"]
+    assert flagged(source, analysis.QUOTED) == ['"We hope so," Orr said.']
+    assert flagged(source, analysis.DANGLING_OPENER) == ["But few agree."]
+    assert flagged(source, analysis.LIST_ITEM) == ["- new rails"]
+    assert len(flagged(source, analysis.ENDS_WITH_STOP)) == 3
+
+
+def test_an_opener_may_be_a_phrase():
+    source = "El puerto abre en mayo. Sin embargo, no hay barcos. Sin barcos no hay pesca."
+    assert flagged(source, analysis.DANGLING_OPENER) == ["Sin embargo, no hay barcos."]
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "Workers on the pier in May. Photo: Coast Agency",
+        "Workers on the pier (photo: Ann Lee)",
+        "Photo by Ann Lee",
+        "By Ann Lee and Tom Orr",
+        "Updated 6:40 a.m.",
+        "Monday, March 3, 2031",
+        "Read more: the pier through the years",
+        "Advertisement",
+        "© Coast Agency",
+        "https://example.org/news/pier",
+        "-----",
+    ],
+)
+def test_boilerplate(furniture):
+    assert " ".join(flagged(f"{furniture}\n\n{STORY}", analysis.BOILERPLATE)) == furniture
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "By Monday the water had gone.",
+        "Sources in Eldon said so.",
+        "Photos of the pier sold well.",
+        "The survey gave this picture: few care.",
+        "He was 64.",
+    ],
+)
+def test_prose_is_not_boilerplate(prose):
+    assert flagged(f"{prose}\n\n{STORY}", analysis.BOILERPLATE) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("ELDON (Wire) - The pier reopened on Monday.", "ELDON (Wire"),
+        ("PORT ELDON, N.C., March 3 (Wire) -- Crews reopened the pier.", "PORT ELDON, N.C., March 3 (Wire"),
+        ("ELDON: Crews reopened the old pier.", "ELDON"),
+        ("(Wire) Crews reopened the old pier.", "(Wire"),
+        ("دبي (وكالة) - افتتح الرصيف القديم يوم الاثنين.", "دبي (وكالة"),
+        ("【海港通信】古い桟橋が再開した。", "【海港通信"),
+        ("海港社东城3月1日电 旧码头今天重新开放。", "海港社东城3月1日电"),
+        ("The mayor - Ann Lee - reopened the pier.", ""),
+        ("NATO-led crews reopened the pier.", ""),
+    ],
+)
+def test_datelines(source, expected):
+    assert dateline(source) == expected
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Old pier reopens after repairs\n\n",
+        "OLD PIER REOPENS AFTER REPAIRS. ",
+        "Old pier reopens after repairs ",
+    ],
+)
+def test_a_repeated_title_is_flagged(top):
+    assert flagged(top + STORY, analysis.REPEATS_TITLE, "Old pier reopens after repairs") == [top.strip()]
+
+
+def test_a_title_may_add_the_publisher():
+    source = f"Old pier reopens after repairs\n\n{STORY}"
+    assert len(flagged(source, analysis.REPEATS_TITLE, "Old pier reopens after repairs | Wire")) == 1
+
+
+def test_a_lead_that_says_more_than_the_title_is_no_repeat():
+    assert flagged(STORY, analysis.REPEATS_TITLE, "The old pier reopened") == []
+    assert len(analyze(STORY, "The old pier reopened").sentence_starts) == 2
