@@ -10,6 +10,7 @@ from aiokafka.admin import NewTopic, RecordsToDelete
 from stream_app.errors import ModelError
 from stream_app.messages.model_file import BUILT_IN, ModelFile
 from stream_app.service.clients import open_admin, open_producer
+from stream_app.service.control.admin import open_control
 from stream_app.service.control.topic_check import topic_faults
 from stream_app.service.metrics import Metrics
 from stream_app.service.settings import KafkaSettings
@@ -120,8 +121,8 @@ async def test_a_worker_that_cannot_build_a_model_keeps_the_old_one_and_says_why
 async def test_a_watchlist_that_cannot_be_used_leaves_the_one_before(embedded_kafka):
     lists = [{"type": "watchlist", "terms": terms} for terms in (["Ada", "Quill"], [" "])]
     await write_control(embedded_kafka, *lists)
-    async with running_plane(embedded_kafka) as plane:
-        assert plane.status().watchlist_terms == 2
+    async with running_plane(embedded_kafka) as plane, open_control(embedded_kafka) as admin:
+        assert list(plane.routing.watchlist.terms) == await admin.watchlist() == ["Ada", "Quill"]
         assert [refusal.offset for refusal in plane.status().refusals] == [1]
         await caught_up(plane, await write_control(embedded_kafka, {"type": "watchlist", "terms": []}))
         assert plane.routing.watchlist is None

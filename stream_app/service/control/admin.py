@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,8 +63,13 @@ class ControlAdmin:
             return built_in or await self._log.model_file(model)
 
     async def watchlist(self) -> list[str]:
+        """The latest list that workers accept."""
         async with self._current() as state:
-            return await self._log.watchlist_terms(state.watchlists[-1]) if state.watchlists else []
+            for offset in reversed(state.watchlists):
+                terms = await self._log.watchlist_terms(offset)
+                with suppress(UserError):
+                    return list((await asyncio.to_thread(Watchlist, terms)).terms)
+            return []
 
     async def history(self) -> list[Entry]:
         async with self._current():

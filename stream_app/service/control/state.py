@@ -111,8 +111,8 @@ def route_key(by: RouteField, value: str) -> RouteKey:
 
 def refusal(offset: int, reason: str) -> Refusal:
     """A reason may quote the message, so it is cut short and kept to one printable line."""
-    printable = (char if char.isprintable() else " " for char in reason[:REASON_LENGTH])
-    return Refusal(offset=offset, reason="".join(printable))
+    short = reason if len(reason) <= REASON_LENGTH else f"{reason[: REASON_LENGTH - 1]}…"
+    return Refusal(offset=offset, reason="".join(char if char.isprintable() else " " for char in short))
 
 
 def explain(error: Exception) -> str:
