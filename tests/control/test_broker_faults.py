@@ -5,8 +5,7 @@ import asyncio
 import pytest
 from confluent_kafka import admin as kafka_admin
 
-from stream_app.errors import UserError
-from stream_app.service.clients import open_admin
+from stream_app.service.clients import BrokerUnreachable, open_admin
 from stream_app.service.control.admin import open_control
 from stream_app.service.control.topic_check import check_topic
 from tests.fixtures.brokers import ApacheKafka, new_topics
@@ -56,7 +55,7 @@ async def test_a_worker_follows_and_reports_again_after_the_broker_restarts(serv
     await write_control(kafka, publication("a"), publication("b"))
     async with running_plane(kafka) as plane, open_control(kafka) as admin:
         server.stop()
-        with pytest.raises(UserError):
+        with pytest.raises(BrokerUnreachable):
             await admin.state()
         await asyncio.to_thread(server.start)
         assert plane.routing.default.name == "b"

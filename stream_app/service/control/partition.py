@@ -1,11 +1,13 @@
 """Reads the one partition of the control or status topic by offset, with no consumer group."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from typing import Any
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
-from stream_app.service.clients import open_reader
+from stream_app.service.clients import CONNECT_SECONDS, BrokerUnreachable, open_reader
 from stream_app.service.control.state import Record
 from stream_app.service.settings import KafkaSettings
 
@@ -21,10 +23,10 @@ class Partition:
         reader.assign([self._key])
 
     async def start(self) -> int:
-        return int((await self._reader.beginning_offsets([self._key]))[self._key])
+        return await self._bound(self._reader.beginning_offsets)
 
     async def end(self) -> int:
-        return int((await self._reader.end_offsets([self._key]))[self._key])
+        return await self._bound(self._reader.end_offsets)
 
     async def read(self, offset: int) -> tuple[list[Record], int]:
         """The records from an offset on, or none after a short wait, and the offset to read next.
@@ -51,6 +53,13 @@ class Partition:
                 if start <= record.offset < end:
                     yield record
             offset = following
+
+    async def _bound(self, ask: Callable[[list[TopicPartition]], Awaitable[dict[Any, int]]]) -> int:
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                return (await ask([self._key]))[self._key]
+        except TimeoutError:
+            raise BrokerUnreachable(f"no answer about {self.topic} in {CONNECT_SECONDS} s") from None
 
 
 @asynccontextmanager
