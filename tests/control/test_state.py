@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,9 +8,11 @@ from hypothesis import strategies as st
 
 from stream_app.messages.control import encode_control, parse_control
 from stream_app.messages.model_file import BUILT_IN, read_model_file
+from stream_app.messages.status import WorkerStatus
 from stream_app.service.control import state as state_module
 from stream_app.service.control.state import KEPT_REFUSALS, REASON_LENGTH, ControlState, Record, fold
 from tests.fixtures.control import as_value, id_of, model, publication
+from tests.fixtures.requirements import ROOT
 
 A, B, C = (id_of(name) for name in "abc")
 PUBLISHED = [publication(name, activate=False) for name in "abc"]
@@ -121,6 +124,13 @@ def test_a_built_in_model_keeps_its_id_through_the_log(name):
         as_value({"type": "model", "activate": True, "model": json.loads(file.canonical)})
     )
     assert state_after(encode_control(message)).default == file.id
+
+
+def test_the_examples_in_the_docs_are_valid():
+    page = (ROOT / "docs/rollouts.md").read_text(encoding="utf-8")
+    messages, status = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+    assert len({parse_control(line.encode()).type for line in messages.splitlines()}) == 7
+    assert WorkerStatus.model_validate_json(status).model_fields_set == WorkerStatus.model_fields.keys()
 
 
 ids = st.sampled_from([A, B, C])

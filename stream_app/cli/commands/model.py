@@ -1,6 +1,6 @@
 """`muse-stream model ...`: what the workers run."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast, get_args
 
 import typer
 
@@ -63,11 +63,13 @@ def route(
     off: Off = False,
 ) -> None:
     """Give a model the documents of one source, language or script."""
+    from stream_app.messages.control import RouteField
+
     by, _, value = match.partition("=")
-    if by not in ("source", "lang", "script") or not value:
+    if by not in get_args(RouteField) or not value:
         raise UserError(f"a route is source=NAME, lang=TAG or script=CODE, not {match!r}")
     _check_one_of(model, off)
-    rollout.make(kafka, lambda admin: admin.route(by, value, model, rollout.note))
+    rollout.make(kafka, lambda admin: admin.route(cast(RouteField, by), value, model, rollout.note))
 
 
 @group.command()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from stream_app.errors import UserError
-from stream_app.messages.control import control_message, encode_control
+from stream_app.messages.control import RouteField, control_message, encode_control
 from stream_app.messages.model_file import ModelFile
 from stream_app.messages.status import WorkerStatus
 from stream_app.service.clients import CONNECT_SECONDS, BrokerUnreachable, explained, open_producer
@@ -99,7 +99,7 @@ class ControlAdmin:
             earlier = state.defaults[-2] if len(state.defaults) > 1 else None
             return await self._write(state, [{"type": "rollback", "to": earlier, "note": note}], earlier)
 
-    async def route(self, by: Any, value: str, name: str | None, note: str | None = None) -> Change:
+    async def route(self, by: RouteField, value: str, name: str | None, note: str | None = None) -> Change:
         if by == "script" and name is not None:
             check_script(value)
         fields = {"type": "route", "by": by, "value": value, "note": note}
