@@ -1,0 +1,43 @@
+"""A network with one hidden layer, small enough to run on every term of every document."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.compiled import Floats, kernel
+from stream_app.summarizer.coverage.reading import Inputs
+
+# The outputs, as log odds: that a summary uses the term or pair, and that it then uses it once more.
+USED, AGAIN = range(2)
+
+_LARGEST = 20.0
+
+
+class Network(NamedTuple):
+    """A row for each unit: a weight for each of its inputs, then its bias."""
+
+    hidden: Inputs
+    output: Inputs
+
+
+@kernel
+def predict(network: Network, inputs: Inputs) -> Floats:
+    """Inner loops run along the terms, so they vectorize without changing the order of any sum."""
+    size = inputs.shape[1]
+    out = np.zeros((2, size))
+    sums = np.empty(size, np.float32)
+    for unit in range(len(network.hidden)):
+        for item in range(size):
+            sums[item] = network.hidden[unit, -1]
+        for row in range(len(inputs)):
+            weight = network.hidden[unit, row]
+            for item in range(size):
+                sums[item] += weight * inputs[row, item]
+        for row in range(2):
+            weight = network.output[row, unit]
+            for item in range(size):
+                out[row, item] += weight * max(sums[item], np.float32(0))
+    for row in range(2):
+        for item in range(size):
+            out[row, item] = min(max(out[row, item] + network.output[row, -1], -_LARGEST), _LARGEST)
+    return out
