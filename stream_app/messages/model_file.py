@@ -14,6 +14,7 @@ from stream_app.errors import ModelError
 from stream_app.features.catalog import FEATURES
 from stream_app.features.views import FeatureOptions, NodeRank
 from stream_app.messages.background_section import CountsSection, Language
+from stream_app.messages.coverage_section import CoverageSelection
 from stream_app.messages.headline_section import DEFAULT_HEADLINE, PhraseHeadline
 from stream_app.messages.section import Section, Weight
 from stream_app.messages.uam_section import UamSelection
@@ -70,7 +71,7 @@ class ModelFile(Section):
     normalization: Literal["min-max"] = "min-max"
     text: TextSection = TextSection()
     node_rank: NodeRank = "degree"
-    selection: ScoreSelection | UamSelection = Field(
+    selection: ScoreSelection | CoverageSelection | UamSelection = Field(
         default=ScoreSelection(method="score"), discriminator="method"
     )
     headline: PhraseHeadline = DEFAULT_HEADLINE

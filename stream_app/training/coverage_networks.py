@@ -40,7 +40,7 @@ class Lesson:
     def __init__(self, example: Example, share: float, hide_title: bool) -> None:
         text, self.views = example.text, example.prepared.table.views(EVERY_WORD)
         self.reading = read(text)._replace(title_terms=text.title_terms[: 0 if hide_title else None])
-        references = [analyze(reference) for reference in example.summaries or example.headlines]
+        references = [analyze(reference) for reference in example.summaries]
         self._references = [each.term_hashes[each.terms].tolist() for each in references]
         self._hashes = text.term_hashes[: len(self.views.term_bags.frequency)]
         self.words = max(1, mean(map(len, self._references)))
@@ -83,7 +83,10 @@ def fit_coverage(
     lessons = [Lesson(*pair, chance.random() < _WITHOUT_TITLE) for pair in zip(examples, parts, strict=True)]
 
     progress("fitting the term network")
-    rows = (each.rows(each.term_inputs(), each.term_uses(), each.views.term_bags.frequency, chance) for each in lessons)
+    rows = (
+        each.rows(each.term_inputs(), each.term_uses(), each.views.term_bags.frequency, chance)
+        for each in lessons
+    )
     terms = fit_network(_joined(rows), TERM_UNITS, known.terms if known else None, chance)
 
     def pair_rows(each: Lesson) -> Rows:
@@ -97,12 +100,19 @@ def fit_coverage(
     return {
         **starting_content(settings, start),
         "weights": start.weights if start and known else TILT,
-        "selection": {"method": "coverage", "terms": as_json(terms), "pairs": as_json(pairs), "pair_weight": weight},
+        "selection": {
+            "method": "coverage",
+            "terms": as_json(terms),
+            "pairs": as_json(pairs),
+            "pair_weight": weight,
+        },
     }
 
 
 def _count(items: Sequence[object], references: Iterable[Iterable[object]]) -> Ints:
-    return np.array([[counts.get(item, 0) for item in items] for counts in map(Counter, references)], np.int32)
+    return np.array(
+        [[counts.get(item, 0) for item in items] for counts in map(Counter, references)], np.int32
+    )
 
 
 def _joined(parts: Iterable[Rows]) -> Rows:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from stream_app.messages.model_file import ModelFile
+from stream_app.training.coverage_networks import fit_coverage
 from stream_app.training.example import Example, Target
 from stream_app.training.feature_weights import fit_feature_weights
 from stream_app.training.search import Progress
@@ -21,5 +22,6 @@ class Method(NamedTuple):
 
 METHODS = {
     "muse": Method(fit_feature_weights, "summaries"),
+    "coverage": Method(fit_coverage, "summaries"),
     "uam": Method(fit_uam_weights, "summaries"),
 }

@@ -22,12 +22,17 @@ class Gains(NamedTuple):
 
 
 @kernel
-def expect(terms: Bags, term_odds: Floats, pairs: Bags, pair_odds: Floats, pair_weight: float, shift: float) -> Gains:
+def expect(
+    terms: Bags, term_odds: Floats, pairs: Bags, pair_odds: Floats, pair_weight: float, shift: float
+) -> Gains:
     """`shift` is added to every log odds: a longer summary is likelier to use any word."""
     sentences, first_pair = sentence_count(terms.starts), len(terms.frequency)
     worth = np.zeros(first_pair + len(pairs.frequency))
     again = np.zeros(len(worth))
-    for bags, odds, first, weight in ((terms, term_odds, 0, 1.0), (pairs, pair_odds, first_pair, pair_weight)):
+    for bags, odds, first, weight in (
+        (terms, term_odds, 0, 1.0),
+        (pairs, pair_odds, first_pair, pair_weight),
+    ):
         for item in range(len(bags.frequency)):
             worth[first + item] = weight / (1 + math.exp(-odds[USED, item] - shift))
             if bags.frequency[item] > 1:

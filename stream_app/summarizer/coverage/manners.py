@@ -2,48 +2,66 @@
 
 import numpy as np
 
-from stream_app.compiled import Ints, kernel
+from stream_app.compiled import Ints, kernel, step
 from stream_app.features.bags import Bags
 from stream_app.summarizer.room import EXCLUDED, Room
-from stream_app.text.analysis import ENDS_WITH_STOP, HEADING
+from stream_app.text.analysis import BOILERPLATE, ENDS_WITH_STOP, HEADING, REPEATS_TITLE
 
 # A sentence is a fragment if it has fewer words than this, and under this share of the document's mean.
 SHORT_WORDS, SHORT_SHARE = 7, 0.4
 # Two sentences say the same if they share this much of the shorter one's word pairs, and at least so many.
 SAME_SHARE, SAME_PAIRS = 0.6, 4
 
+_WHOLE, _FRAGMENT, _HEADING = range(3)
+
+
+@step
+def _group_near_duplicates(originals: Ints, flags: Ints, pairs: Bags) -> Ints:
+    """A pair counts only towards the first sentence that holds it, which keeps this linear."""
+    groups, shared = np.zeros(len(flags), np.int32), np.zeros(len(flags) + 1, np.int32)
+    holders = np.zeros(len(pairs.frequency), np.int32)  # a sentence's number plus one
+    for sentence in range(len(flags)):
+        groups[sentence] = sentence
+        if originals[sentence] != EXCLUDED:
+            groups[sentence] = groups[originals[sentence]]
+        first, last = pairs.starts[sentence], pairs.starts[sentence + 1]
+        for entry in range(first, last):
+            holder = holders[pairs.items[entry]]
+            if holder:
+                shared[holder] += 1
+                size = min(last - first, pairs.starts[holder] - pairs.starts[holder - 1])
+                if shared[holder] >= max(SAME_PAIRS, SAME_SHARE * size):
+                    groups[sentence] = groups[holder - 1]
+            elif not flags[sentence] & (BOILERPLATE | REPEATS_TITLE):
+                holders[pairs.items[entry]] = sentence + 1
+        for entry in range(first, last):
+            shared[holders[pairs.items[entry]]] = 0
+    return groups
+
 
 @kernel
 def readable_candidates(room: Room, flags: Ints, pairs: Bags, taken: Ints) -> Ints:
     """`room.originals`, with near-duplicates sharing a number, and fragments only if nothing else fits."""
-    groups, faults = np.zeros(len(flags), np.int32), np.zeros(len(flags), np.int32)
-    first_holders, shared = np.zeros(len(pairs.frequency), np.int32), np.zeros(len(flags), np.int32)
-    short = min(SHORT_WORDS, SHORT_SHARE * room.words.sum() / len(flags))
-    stops = 0
+    groups = _group_near_duplicates(room.originals, flags, pairs)
+    faults, is_said = np.zeros(len(flags), np.int32), np.zeros(len(flags), np.int32)
+    words = stops = 0
     for sentence in range(len(flags)):
+        words += room.words[sentence]
         stops += flags[sentence] & ENDS_WITH_STOP != 0
-    fewest_faults = 0 if len(taken) else 2
+    short, stops_are_usual = min(SHORT_WORDS, SHORT_SHARE * words / len(flags)), 4 * stops > 3 * len(flags)
+    allowed = _WHOLE if len(taken) else _HEADING
     for sentence in range(len(flags)):
-        original = room.originals[sentence]
-        groups[sentence] = groups[original] if 0 <= original < sentence else sentence
-        first, last = pairs.starts[sentence], pairs.starts[sentence + 1]
-        for entry in range(first, last):
-            if holder := first_holders[pairs.items[entry]]:
-                shared[holder - 1] += 1
-                size = min(last - first, pairs.starts[holder] - pairs.starts[holder - 1])
-                if shared[holder - 1] >= max(SAME_PAIRS, SAME_SHARE * size):
-                    groups[sentence] = groups[holder - 1]
-            elif original != EXCLUDED or len(taken):
-                first_holders[pairs.items[entry]] = sentence + 1
-        for entry in range(first, last):
-            shared[first_holders[pairs.items[entry]] - 1] = 0
-        is_unfinished = not flags[sentence] & ENDS_WITH_STOP and 4 * stops > 3 * len(flags)
-        faults[sentence] = 3 if flags[sentence] & HEADING else room.words[sentence] < short or is_unfinished
-        if original != EXCLUDED and room.words[sentence] <= room.max_words and room.chars[sentence] < room.max_chars:
-            fewest_faults = min(fewest_faults, faults[sentence])
+        if flags[sentence] & HEADING:
+            faults[sentence] = _HEADING
+        elif room.words[sentence] < short or (stops_are_usual and not flags[sentence] & ENDS_WITH_STOP):
+            faults[sentence] = _FRAGMENT
+        if room.originals[sentence] != EXCLUDED and faults[sentence] < _HEADING:
+            # Prose that must be cut is still better than a heading.
+            fits = room.words[sentence] <= room.max_words and room.chars[sentence] < room.max_chars
+            allowed = min(allowed, faults[sentence] if fits else _FRAGMENT)
     for sentence in taken:
-        shared[groups[sentence]] = 1
+        is_said[groups[sentence]] = 1
     for sentence in range(len(flags)):
-        if room.originals[sentence] == EXCLUDED or faults[sentence] > fewest_faults or shared[groups[sentence]]:
+        if room.originals[sentence] == EXCLUDED or faults[sentence] > allowed or is_said[groups[sentence]]:
             groups[sentence] = EXCLUDED
     return groups

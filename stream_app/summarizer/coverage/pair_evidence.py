@@ -1,26 +1,19 @@
 """What a document says about each pair of neighbouring terms."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, kernel
 from stream_app.features.bags import Bags, Edges
+from stream_app.summarizer.coverage.reading import NOT_PROSE, Inputs, Reading, capped_log
 from stream_app.text.analysis import (
     AFTER_PAUSE,
-    BOILERPLATE,
     CAPITALIZED,
     FUNCTION_WORD,
     HAS_DIGIT,
-    HEADING,
-    IN_BRACKETS,
     IN_QUOTES,
-    REPEATS_TITLE,
 )
-
-from stream_app.summarizer.coverage.reading import NOT_PROSE, Inputs, Reading, capped_log
 
 # Stored networks depend on this order.
 FREQUENCY = 0
@@ -59,7 +52,11 @@ def pair_evidence(text: Reading, bags: Bags, edges: Edges, log_odds: Floats) -> 
             pair = pairs[starts[sentence] + word - first - 1]
             before, flags = text.word_flags[word - 1], text.word_flags[word]
             if out[FREQUENCY, pair] == 0:
-                out[FIRST_WORD, pair], out[IN_LEAD, pair], out[CONTEXT, pair] = capped_log(10 + word), prose == 0, context / (last - first)
+                out[FIRST_WORD, pair], out[IN_LEAD, pair], out[CONTEXT, pair] = (
+                    capped_log(10 + word),
+                    prose == 0,
+                    context / (last - first),
+                )
                 out[PAUSE, pair], out[QUOTED, pair] = flags & AFTER_PAUSE != 0, flags & IN_QUOTES != 0
                 out[DIGIT, pair] = (before | flags) & HAS_DIGIT != 0
                 out[BOTH_CAPITALIZED, pair] = before & flags & CAPITALIZED != 0
@@ -71,10 +68,16 @@ def pair_evidence(text: Reading, bags: Bags, edges: Edges, log_odds: Floats) -> 
             out[IN_TITLE, pairs[place]] = 1
     for pair in range(out.shape[1]):
         one, two = edges.sources[pair], edges.targets[pair]
-        out[FREQUENCY, pair], out[EARLINESS, pair] = capped_log(int(out[FREQUENCY, pair])), math.sqrt(out[EARLINESS, pair])
+        out[FREQUENCY, pair], out[EARLINESS, pair] = (
+            capped_log(int(out[FREQUENCY, pair])),
+            math.sqrt(out[EARLINESS, pair]),
+        )
         out[FIRST_ODDS, pair], out[SECOND_ODDS, pair] = log_odds[one], log_odds[two]
         out[LOWER_ODDS, pair] = min(log_odds[one], log_odds[two])
-        out[FIRST_FREQUENCY, pair], out[SECOND_FREQUENCY, pair] = capped_log(bags.frequency[one]), capped_log(bags.frequency[two])
+        out[FIRST_FREQUENCY, pair], out[SECOND_FREQUENCY, pair] = (
+            capped_log(bags.frequency[one]),
+            capped_log(bags.frequency[two]),
+        )
         out[FIRST_FUNCTION, pair] = text.term_flags[one] & FUNCTION_WORD != 0
         out[SECOND_FUNCTION, pair] = text.term_flags[two] & FUNCTION_WORD != 0
         out[DOCUMENT_LENGTH, pair] = capped_log(max(len(text.terms), 100))

@@ -1,22 +1,14 @@
 """What the evidence about terms and about word pairs is read from."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.compiled import Floats, Ints, kernel, step
-from stream_app.features.bags import Bags, Edges
+from stream_app.compiled import Ints, step
 from stream_app.text.analysis import (
-    AFTER_PAUSE,
     BOILERPLATE,
-    CAPITALIZED,
-    FUNCTION_WORD,
-    HAS_DIGIT,
     HEADING,
-    IN_BRACKETS,
-    IN_QUOTES,
     REPEATS_TITLE,
 )
 
@@ -43,5 +35,3 @@ class Reading(NamedTuple):
 @step
 def capped_log(count: int) -> float:
     return float(_LOGS[min(count, len(_LOGS) - 1)])
-
-

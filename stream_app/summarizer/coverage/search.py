@@ -62,7 +62,11 @@ def search(problem: Problem, order: Ints, taken: Ints) -> Ints:
         while read < len(order) and size < POOL:
             sentence = order[read] + 0
             read += 1
-            if room.words[sentence] <= words and room.chars[sentence] < chars and not used[room.originals[sentence]]:
+            if (
+                room.words[sentence] <= words
+                and room.chars[sentence] < chars
+                and not used[room.originals[sentence]]
+            ):
                 pool[size] = sentence
                 size += 1
         best, best_size = -1.0, 0

@@ -34,7 +34,9 @@ _WORDS_EXPLAINED = 6
 def read(text: Text) -> Reading:
     stems = reduce_terms(text, _STEMS)
     sentences = text.first_words, text.sentence_flags
-    return Reading(text.terms, text.word_flags, *sentences, text.term_flags, text.term_spans, stems, text.title_terms)
+    return Reading(
+        text.terms, text.word_flags, *sentences, text.term_flags, text.term_spans, stems, text.title_terms
+    )
 
 
 def length_shift(words: float) -> float:
@@ -54,7 +56,9 @@ class ByCoverage:
         pair_odds = predict(self.pairs, pair_evidence(reading, views.term_bags, views.edges, term_odds[USED]))
         tilt = weigh(model.weight_vector, table.scaled(model.features, model.options))
         gains = expect(views.term_bags, term_odds, views.edge_bags, pair_odds, self.pair_weight, 0.0)
-        appeal, scores = _appraise(gains_alone(gains), tilt, table.text.budget_words, table.text.sentence_flags)
+        appeal, scores = _appraise(
+            gains_alone(gains), tilt, table.text.budget_words, table.text.sentence_flags
+        )
         return CoverageRanking(self, views, term_odds, pair_odds, gains, appeal, scores)
 
 
@@ -72,7 +76,12 @@ class CoverageRanking(NamedTuple):
         room = room._replace(originals=readable_candidates(room, flags, views.edge_bags, taken))
         appeal, costs, promise, words = _price(room, self.appeal, self.scores)
         gains = expect(
-            views.term_bags, self.term_odds, views.edge_bags, self.pair_odds, self.selector.pair_weight, length_shift(words)
+            views.term_bags,
+            self.term_odds,
+            views.edge_bags,
+            self.pair_odds,
+            self.selector.pair_weight,
+            length_shift(words),
         )
         order = promise.argsort(kind="stable").astype(np.int32)[: np.count_nonzero(promise)]
         chosen = search(Problem(gains, room, appeal, costs, flags), order, taken)
@@ -84,7 +93,9 @@ class CoverageRanking(NamedTuple):
         shares = (self.scores / np.maximum(gains_alone(self.gains), 1e-12)).tolist()
         explained = []
         for sentence, (score, share) in enumerate(zip(self.scores.tolist(), shares, strict=True)):
-            terms = sorted(items[starts[sentence] : starts[sentence + 1]], key=worth.__getitem__, reverse=True)
+            terms = sorted(
+                items[starts[sentence] : starts[sentence + 1]], key=worth.__getitem__, reverse=True
+            )
             parts = {f"word:{names[term]}": worth[term] * share for term in terms[:_WORDS_EXPLAINED]}
             parts["other words"] = sum(worth[term] for term in terms[_WORDS_EXPLAINED:]) * share
             explained.append(parts | {"word pairs": score - sum(parts.values())})
@@ -96,14 +107,16 @@ def _appraise(gains: Floats, tilt: Floats, words: Ints, flags: Ints) -> tuple[Fl
     """A score is a gain over the root of the length: half-way between the total and the density."""
     appeal, scores = np.zeros(len(gains)), np.zeros(len(gains))
     for sentence in range(len(gains)):
-        appeal[sentence] = min(max(1 + tilt[sentence], 0.05), 20.0) * (0.1 if flags[sentence] & HEADING else 1.0)
+        appeal[sentence] = min(max(1 + tilt[sentence], 0.05), 20.0) * (
+            0.1 if flags[sentence] & HEADING else 1.0
+        )
         scores[sentence] = appeal[sentence] * gains[sentence] / math.sqrt(max(1, words[sentence]))
     return appeal, scores
 
 
 @kernel
 def _price(room: Room, appeal: Floats, scores: Floats) -> tuple[Floats, Floats, Floats, float]:
-    """Each sentence's appeal, cost and promise (negated, 0 for no candidate), and the summary's likely words."""
+    """Each sentence's appeal, cost and promise (negated; 0 if excluded), and the summary's likely words."""
     all_words = float(room.words.sum())
     by_length = min(room.max_words, room.max_chars * all_words / room.chars.sum())
     by_count = room.max_sentences * all_words / len(scores)
@@ -115,5 +128,7 @@ def _price(room: Room, appeal: Floats, scores: Floats) -> tuple[Floats, Floats, 
             # When only sentences are counted, words are free, and the longest sentences would always win.
             appeal[sentence] /= math.sqrt(max(1, room.words[sentence]))
         else:
-            costs[sentence] = max(room.words[sentence] / room.max_words, (room.chars[sentence] + 1) / room.max_chars)
+            costs[sentence] = max(
+                room.words[sentence] / room.max_words, (room.chars[sentence] + 1) / room.max_chars
+            )
     return appeal, costs, promise, min(by_length, by_count)
