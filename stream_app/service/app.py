@@ -19,7 +19,7 @@ from stream_app.service.web import Backend, Routes
 DRAIN_SECONDS = 6
 EXIT_SECONDS = 9
 
-log = logging.getLogger(__name__)
+log = logging.getLogger(__package__)
 
 
 class _Web(Web):

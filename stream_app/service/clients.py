@@ -12,6 +12,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
 
 from stream_app.errors import UserError
+from stream_app.service.header_names import tolerate_bad_header_names
 from stream_app.service.settings import KafkaSettings, Security
 
 CONNECT_SECONDS = 15
@@ -82,6 +83,7 @@ async def start_producer(kafka: KafkaSettings, **options: Any) -> AIOKafkaProduc
 
 
 async def start_consumer(kafka: KafkaSettings, **options: Any) -> AIOKafkaConsumer:
+    tolerate_bad_header_names()
     # A short wait, because the embedded broker sleeps through all of it even if a record arrives.
     defaults = {"enable_auto_commit": False, "isolation_level": "read_committed", "fetch_max_wait_ms": 50}
     return await _started(AIOKafkaConsumer(**{**_connection(kafka), **defaults, **options}), kafka)

@@ -52,4 +52,6 @@ def start_logging() -> None:
     # Below warnings, the Kafka client logs whole records and logins.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("stream_app").setLevel(logging.INFO)
+    # Faust narrates each step of its services' lives under this name.
+    logging.getLogger("stream_app.service.app").setLevel(logging.WARNING)
     logging.captureWarnings(True)

@@ -12,7 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition, errors
 
-from stream_app.errors import UserError
 from stream_app.service.clients import close, start_consumer
 from stream_app.service.delivery import AtLeastOnce, Delivery, ExactlyOnce, Offsets
 from stream_app.service.metrics import Metrics
@@ -109,8 +108,6 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
         except errors.OffsetOutOfRangeError as error:
             for partition, offset in error.args[0].items():
                 await self._restart(partition, offset)
-        except UnicodeDecodeError:
-            raise UserError("an input record has a header whose name is not UTF-8") from None
         else:
             for records in fetched.values():
                 self._waiting += records

@@ -1,6 +1,7 @@
 """One worker process: the control plane, the stream, and what HTTP asks of them."""
 
 import asyncio
+import gc
 import logging
 import os
 import socket
@@ -47,6 +48,7 @@ class Worker:
     async def run(self) -> None:
         with explained():
             async with await self._connect():
+                gc.freeze()  # Or each full collection walks all that was imported, and a batch waits for it.
                 self._streaming = asyncio.create_task(self._stream.run())
                 tasks = (self._streaming, asyncio.create_task(self._control.run()))
                 log.info("started", extra=self._identity())

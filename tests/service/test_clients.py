@@ -1,4 +1,6 @@
 import asyncio
+import shutil
+import subprocess
 
 import pytest
 
@@ -7,11 +9,25 @@ from stream_app.service.clients import BrokerUnreachable, open_reader
 from stream_app.service.settings import KafkaSettings
 from stream_app.service.topics import ensure_topics
 from tests.fixtures.brokers import consume, free_port, produce
+from tests.fixtures.requirements import require
 
 
 def test_what_is_produced_is_read(broker):
     produce(broker, broker.control_topic, [b"one", b"two"])
     assert [record.value for record in consume(broker, broker.control_topic)] == [b"one", b"two"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("compression", ["none", "gzip", "snappy", "lz4", "zstd"])
+def test_a_header_name_that_is_not_utf_8_does_not_stop_a_reader(apache_kafka, compression):
+    kafka = apache_kafka
+    require(shutil.which("kcat"), "kcat is missing")
+    kcat = ["kcat", "-P", "-b", kafka.broker, "-t", kafka.control_topic, "-z", compression, "-H"]
+    values = [b"%d" % number * 200 for number in range(3)]
+    for header in (b"a=1", b"b\xff=1", b"c=1"):
+        subprocess.run([*kcat, header], input=b"\n".join(values), check=True)
+    found = [(record.headers[0][0], record.value) for record in consume(kafka, kafka.control_topic)]
+    assert found == [(name, value) for name in ("a", "b\ufffd", "c") for value in values]
 
 
 def test_a_reader_at_the_end_sees_only_what_comes_later(broker):
