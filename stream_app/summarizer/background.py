@@ -7,7 +7,7 @@ import numpy as np
 
 from stream_app.compiled import Hashes, Ints, step
 from stream_app.text.analysis import Text
-from stream_app.text.lexicon import _index as index_words
+from stream_app.text.lexicon import index_words as index_words
 
 
 class Counts(NamedTuple):

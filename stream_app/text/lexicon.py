@@ -29,7 +29,8 @@ BYLINE = 512
 CONTINUES = 1024
 ENDS_DATELINE = 2048
 ENDING = 4096
-COMMON = 8192  # a function word from this project's own short lists, which tells most about the language
+SPEECH = 8192
+COMMON = 16384  # a function word from this project's own short lists, which tells most about the language
 
 # What each key of a language's table says about its words. docs/text.md explains them.
 _LISTS = {
@@ -45,6 +46,7 @@ _LISTS = {
     "notices": NOTICE,
     "bylines": BYLINE,
     "continuers": CONTINUES,
+    "speech": SPEECH,
     "datelines": ENDS_DATELINE,
 }
 _PUNCTUATION = {"stops": STOP, "full_stops": FULL_STOP, "pauses": PAUSE}
@@ -75,7 +77,7 @@ def lexicon_of(script: str) -> Lexicon:
         for listed, flags in _entries(code, table)
     ]
     entries += [(listed, -1, flags) for table in (_read("any"), settings) for listed, flags in _own(table)]
-    slots, keys, rows = _index([word for listed, _, _ in entries for word in listed])
+    slots, keys, rows = index_words([word for listed, _, _ in entries for word in listed])
     flags = np.zeros((len(keys), len(tables)), np.int16)
     ends = np.cumsum([len(listed) for listed, _, _ in entries], dtype=int)
     for (listed, column, bits), end in zip(entries, ends, strict=True):
@@ -125,7 +127,7 @@ def _votes(flags: Flags) -> Flags:
     return np.asarray(votes * (0.5 + 0.5 / sharing.astype(np.float32)), np.int16)
 
 
-def _index(entries: list[str]) -> tuple[Ints, Hashes, Ints]:
+def index_words(entries: list[str]) -> tuple[Ints, Hashes, Ints]:
     """A hash table of the entries, and each entry's row in it."""
     codes, _, _ = read_characters("\n".join(entries).replace("_", " ") + PADDING)
     slots, keys = new_slots(len(entries)), np.empty(len(entries), np.uint64)

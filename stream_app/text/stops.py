@@ -17,6 +17,7 @@ from stream_app.text.characters import (
     NEWLINE,
     OPENS,
     PAUSE,
+    QUOTE,
     SCRIPT_SHIFT,
     SPACE,
     STOP,
@@ -24,7 +25,7 @@ from stream_app.text.characters import (
     UPPER,
     VOWEL,
 )
-from stream_app.text.lexicon import ABBREVIATION, COMMON, CONTINUES, PREFIX
+from stream_app.text.lexicon import ABBREVIATION, COMMON, CONTINUES, PREFIX, SPEECH
 from stream_app.text.scripts import HAN, HANGUL, KATAKANA
 from stream_app.text.words import BREAK, END, FIRST, FLAGS, GAP, KINDS, LETTERS, LISTED, START
 
@@ -32,7 +33,7 @@ _ELLIPSIS, _SEMICOLON = map(ord, "…;")
 _ADDRESS_MARKS = tuple(map(ord, "/@\\_="))
 _NO, _YES, _ASK_THE_WORD = range(3)
 _LONGEST_ABBREVIATION = 6  # letters
-_LONGEST_ASIDE, _LONGEST_QUOTATION = 6, 60  # words
+_LONGEST_ASIDE, _LONGEST_ATTRIBUTION, _LONGEST_QUOTATION = 6, 15, 60  # words
 
 
 @kernel
@@ -95,19 +96,20 @@ def _judge(
     """`first` opens the current sentence, and `word` would open the next."""
     last, following = word - 1, words[FIRST, word]
     is_closed = after & CLOSES
-    if after & PAUSE | kinds[at - 1] & OPENS or (is_closed and words[LISTED, word] & CONTINUES):
+    is_comment = kinds[at - 1] & (OPENS | QUOTE) == OPENS  # "(!)" or "[...]"
+    if after & PAUSE or is_comment or (is_closed and words[LISTED, word] & CONTINUES):
         return _NO
     if kinds[at] & INSIDE_BRACKETS and not words[FLAGS, max(first, last - _LONGEST_ASIDE)] & IN_BRACKETS:
         return _YES if is_closed and is_starter(words, word) else _NO
-    if _is_ideographic(following) and not is_closed and _is_reported(words, first, word):
+    if _is_ideographic(following) and _is_reported(words, first, word):
         return _NO
     if stops & FULL_STOP:
         return _YES
     if following & LOWER and not words[KINDS, word] & UPPER:
         return _YES if _ends_before_small_letter(words, first, last, dots, after) else _NO
     if dots > 1 and not words[GAP, word] & CLOSES:
-        is_unfinished = last == first or words[LISTED, last] & CLOSED_CLASS or not after & SPACE
-        return _NO if is_unfinished or following & DIGIT else _YES
+        is_unfinished = words[LISTED, last] & CLOSED_CLASS and not following & UPPER
+        return _NO if is_unfinished or last == first or following & DIGIT or not after & SPACE else _YES
     if stops & STOP:
         return _NO if is_closed and after & DASH and not following & UPPER else _YES
     is_apart = at > words[END, last] and not kinds[at - 1] & SPACE
@@ -121,12 +123,19 @@ def _is_ideographic(kind: int) -> bool:
 
 @step
 def _is_reported(words: Ints, first: int, word: int) -> bool:
-    """Chinese and Japanese keep a short quotation whole inside the sentence that reports it."""
-    if not words[FLAGS, word - 1] & words[FLAGS, word] & IN_QUOTES:
+    """Chinese and Japanese keep a short quotation whole, and with the words that say who spoke."""
+    if not words[FLAGS, word - 1] & IN_QUOTES:
         return False
-    for end in range(word, first + _LONGEST_QUOTATION):
-        if not words[FLAGS, end] & IN_QUOTES:
-            return bool(words[LISTED, end] & CONTINUES or not words[FLAGS, first] & IN_QUOTES)
+    end = word
+    while words[FLAGS, end] & IN_QUOTES and not words[GAP, end] & CLOSES:
+        end += 1
+        if end > first + _LONGEST_QUOTATION:
+            return False
+    if end > word and (words[LISTED, end] & CONTINUES or not words[FLAGS, first] & IN_QUOTES):
+        return True
+    for last in range(end, min(end + _LONGEST_ATTRIBUTION, words.shape[1] - 1)):
+        if words[GAP, last + 1] & (ANY_STOP | OPENS | NEWLINE):
+            return bool(words[LISTED, last] & SPEECH and not words[GAP, last + 1] & PAUSE)
     return False
 
 

@@ -1,10 +1,12 @@
 """All sample texts are fiction, written by a model."""
 
+import re
+
 import pytest
 
 from stream_app.errors import DocumentError
 from stream_app.text.html import extract_text
-from stream_app.text.nesting import MAX_DEPTH
+from stream_app.text.markup import MAX_DEPTH, simplify
 
 PAGE = """<!doctype html><html><head><title>Coast News</title><style>p {color: red}</style></head>
 <body class="has-sidebar"><header>Coast News</header><nav><a href="/">Home</a></nav>
@@ -34,6 +36,8 @@ def test_a_page_gives_its_story():
         ('<iframe src="clip"/><p>after</p>', "after"),
         ("3 < 4 \ud800", "3 < 4 \ufffd"),
         ('<p class="share">All that there is.</p>', "All that there is."),
+        ("<![CDATA[<p>one</p>]]><select><option selected>menu</select>", "one"),
+        ("<b>one<p>two</b> three</p><<!-- -->p>", "one\n\ntwo three\n\n<p>"),
         ("<script>only()</script>", ""),
         ("<frameset></frameset>", ""),
     ],
@@ -47,9 +51,9 @@ def test_fragments(html, expected):
     [
         "<div>",
         "<b>",
-        "<div/>",
+        "<div><title></div></title>",
         "<ul><li>",
-        "<span><div></span></div>",
+        "<span><div></span>",
         "<div><!--</div>-->",
         '<div id="</div>">',
     ],
@@ -72,6 +76,7 @@ def test_end_tags_that_may_be_left_out_are_not_nesting(item):
     assert extract_text(item * 1000).count("x") == 1000
 
 
-def test_a_flood_of_attributes_is_refused():
-    with pytest.raises(DocumentError, match="attributes"):
-        extract_text("<p " + " ".join(f"a{number}" for number in range(5000)) + ">text")
+def test_the_parser_sees_none_of_what_makes_it_slow():
+    html = '<table a1 a2="class" class=x>stray<tr><td><b>one<form><x-y>two</table>'
+    names = set(re.findall(r"[a-z][\w-]*", simplify(html)))
+    assert names == {"div", "span", "class", "x", "stray", "one", "two"}
