@@ -26,7 +26,7 @@ from stream_app.training.start import starting_content
 
 TERM_UNITS, PAIR_UNITS = 16, 8
 PAIR_WEIGHT = 1.5
-TILT = {"POS_F": 0.15}
+TILT: dict[str, float] = {}
 
 # Many feeds have no title, and its absence must not pass for a sign of the genre.
 _WITHOUT_TITLE = 0.25

@@ -9,7 +9,7 @@ from stream_app.summarizer.coverage.gains import Gains
 from stream_app.summarizer.room import Room
 from stream_app.text.analysis import DANGLING_OPENER
 
-POOL = 24
+POOL, SEEDS = 64, 16
 # What is left of a summary's gain if it opens on "he" or "but" without the sentence that leads up to it.
 DANGLING_START = 0.8
 
@@ -70,7 +70,7 @@ def search(problem: Problem, order: Ints, taken: Ints) -> Ints:
                 pool[size] = sentence
                 size += 1
         best, best_size = -1.0, 0
-        for seed in range(size if count == 0 else min(size, 1)):
+        for seed in range(min(size, 1 if count else SEEDS)):
             for place in range(size):
                 alive[place] = pool[place]
                 for entry in range(gains.starts[pool[place]], gains.starts[pool[place] + 1]):

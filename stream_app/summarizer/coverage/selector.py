@@ -122,8 +122,6 @@ def _price(room: Room, appeal: Floats, scores: Floats) -> tuple[Floats, Floats, 
     by_count = room.max_sentences * all_words / len(scores)
     appeal, costs, promise = appeal.copy(), np.ones(len(scores)), np.zeros(len(scores))
     for sentence in range(len(scores)):
-        if room.originals[sentence] != EXCLUDED:
-            promise[sentence] = -scores[sentence] - 1e-9
         if by_count < min(by_length, all_words):
             # When only sentences are counted, words are free, and the longest sentences would always win.
             appeal[sentence] /= math.sqrt(max(1, room.words[sentence]))
@@ -131,4 +129,6 @@ def _price(room: Room, appeal: Floats, scores: Floats) -> tuple[Floats, Floats, 
             costs[sentence] = max(
                 room.words[sentence] / room.max_words, (room.chars[sentence] + 1) / room.max_chars
             )
+        if room.originals[sentence] != EXCLUDED:
+            promise[sentence] = -scores[sentence] / costs[sentence] ** 0.3 - 1e-9
     return appeal, costs, promise, min(by_length, by_count)
