@@ -25,9 +25,10 @@ from stream_app.text.reduction import TextOptions
 MAX_MODEL_BYTES = 950_000
 
 _FOLDER = Path(__file__).parent / "models"
-_DEFAULT = "muse"
+_DEFAULT = "coverage"
 BUILT_IN = (
     "default",
+    "coverage",
     "muse",
     "paper-english",
     "paper-hebrew",

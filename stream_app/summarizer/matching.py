@@ -12,7 +12,7 @@ import numpy as np
 from stream_app.compiled import Hashes, Ints, kernel, step
 from stream_app.text.analysis import UNSPACED_WORD, Text
 from stream_app.text.characters import FOLDS, PADDING
-from stream_app.text.folding import ADDEND, FACTOR, WIDTH
+from stream_app.text.folding import WIDTH, add_character
 from stream_app.text.words import END, FLAGS, START, find_words
 
 # The columns of a match.
@@ -62,7 +62,7 @@ def find_phrases(index: PhraseIndex, text: Text) -> Ints:
 def _read_letter(words: Words, folds: Hashes, place: int, end: int, key: np.uint64) -> tuple[int, np.uint64]:
     """Add one letter and its accents to the running hash."""
     while True:
-        key = key * folds[words.codes[place], FACTOR] + folds[words.codes[place], ADDEND]
+        key = add_character(key, words.codes, folds, place)
         place += 1
         if place == end or folds[words.codes[place], WIDTH]:
             return place, key

@@ -26,7 +26,6 @@ from stream_app.training.start import starting_content
 
 TERM_UNITS, PAIR_UNITS = 16, 8
 PAIR_WEIGHT = 1.5
-TILT: dict[str, float] = {}
 
 # Many feeds have no title, and its absence must not pass for a sign of the genre.
 _WITHOUT_TITLE = 0.25
@@ -99,7 +98,7 @@ def fit_coverage(
     weight = known.pair_weight if known else PAIR_WEIGHT
     return {
         **starting_content(settings, start),
-        "weights": start.weights if start and known else TILT,
+        "weights": start.weights if start and known else {},
         "selection": {
             "method": "coverage",
             "terms": as_json(terms),

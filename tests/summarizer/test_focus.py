@@ -46,7 +46,7 @@ def test_what_a_query_matches(text, query, expected):
     assert found(text, query) == expected
 
 
-@pytest.mark.parametrize("name", ["Việt Côte", "서울", "ガス"])
+@pytest.mark.parametrize("name", ["Việt Côte", "서울", "ガス", "İzmir"])
 @pytest.mark.parametrize(("text_form", "query_form"), [("NFC", "NFD"), ("NFD", "NFC")])
 def test_composed_and_decomposed_forms_match(name, text_form, query_form):
     written = unicodedata.normalize(text_form, name)
