@@ -30,7 +30,7 @@ OPENS = 1 << 16
 CLOSES = 1 << 17
 PAUSE = 1 << 18
 DASH = 1 << 19
-BULLET = 1 << 20
+BULLET = 1 << 20  # opens an item, or a stray tag
 # Set from context, in a document's own copy.
 STARTS_WORD = 1 << 21
 INSIDE_QUOTES = 1 << 22
@@ -64,7 +64,7 @@ _CLASSES = {
     CLOSES: r"\p{Pe}",
     PAUSE: r",;:，、；：､،؛՝፣፤፥၊",
     DASH: r"\p{Pd}=＝",
-    BULLET: r"*•‣⁃∙▪▫■□●○◦◆◇▶►▸➢➤✓✔※",
+    BULLET: r"*<•‣⁃∙▪▫■□●○◦◆◇▶►▸➢➤✓✔※",
 }
 _BLOCK = 512
 

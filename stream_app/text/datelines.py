@@ -9,7 +9,7 @@ from stream_app.text.words import END, FIRST, FLAGS, GAP, LETTERS, LISTED, START
 
 _WITHIN = 4  # sentences from the top
 _LONGEST = 12  # words
-_EN_DASH, _COLON = map(ord, "–:")
+_HYPHEN, _EN_DASH, _COLON = map(ord, "-–:")
 _LABEL_BRACKETS = tuple(map(ord, "[【［〔"))
 
 
@@ -45,7 +45,9 @@ def _after_separator(codes: Ints, words: Ints, first: int, end: int) -> int:
         if small > 3 or following & LOWER or words[FLAGS, word] & IN_BRACKETS:
             continue
         mark = codes[words[END, last]]
-        if gap & DASH and (gap & SPACE or mark >= _EN_DASH or mark == codes[words[START, word] - 2]):
+        if gap & DASH and (
+            gap & SPACE or mark >= _EN_DASH or mark == codes[words[START, word] - 2] == _HYPHEN
+        ):
             is_place = not (small or words[LISTED, first] & COMMON) and (seen or words[LISTED, word] & COMMON)
             if (
                 has_agency

@@ -12,6 +12,7 @@ from stream_app.text.words import END, FIRST, FLAGS, LETTERS, LISTED, START, TER
 
 # Running text in a listed language earns 10 to 25 votes a word.
 _FEWEST_VOTES_A_WORD = 3
+_LONGEST_ACRONYM = 4
 _ROW, _COUNT, _PLAIN = range(3)
 
 
@@ -56,7 +57,7 @@ def _tally_terms(words: Ints, tally: Ints, spans: Ints) -> bool:
         spans[term, 0], spans[term, 1] = words[START, word], words[END, word]
         is_plain = not words[FLAGS, word] & ALL_CAPITALS
         tally[_COUNT, term] += 1
-        tally[_PLAIN, term] += is_plain or words[LETTERS, word] > 4
+        tally[_PLAIN, term] += is_plain or words[LETTERS, word] > _LONGEST_ACRONYM
         capitals += not is_plain
     return bool(3 * capitals > words.shape[1])
 

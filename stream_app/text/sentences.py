@@ -30,10 +30,19 @@ def find_sentences(codes: Ints, kinds: Ints, words: Ints, count: int, length: in
     break_at_stops(codes, kinds, words, count, ordinal_dot)
     break_at_lines(codes, kinds, words, count, np.empty(count + 2, np.int32))
     break_unpunctuated(words, count)
-    sentences = np.empty((ROLE + 1, 2 * count + 3), np.int32)
-    total = _lay_out(kinds, words, count, length, sentences)
-    sentences = sentences[:, : total + 1].copy()
+    if count:
+        sentences = np.empty((ROLE + 1, 2 * count + 3), np.int32)
+        sentences = sentences[:, : _lay_out(kinds, words, count, length, sentences) + 1].copy()
+    else:
+        sentences = _whole_text(kinds, length)
     _measure(kinds, words, sentences)
+    return sentences
+
+
+def _whole_text(kinds: Ints, length: int) -> Ints:
+    visible = np.flatnonzero(kinds[:length] & SPACE == 0)
+    sentences = np.zeros((ROLE + 1, 2), np.int32)
+    sentences[OPENING, 0], sentences[CLOSING, 0] = visible[0], visible[-1] + 1
     return sentences
 
 
@@ -41,36 +50,26 @@ def find_sentences(codes: Ints, kinds: Ints, words: Ints, count: int, length: in
 def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints) -> int:
     """Turn breaks between words into offsets. Lines without a word, such as rules, stand alone."""
     total = start = first = paragraph = 0
-    for word in range(count + 1 if count else 0):
-        if 0 < word < count and not words[BREAK, word]:
+    for word in range(count + 1):
+        is_inner = 0 < word < count
+        if is_inner and not words[BREAK, word]:
             continue
         low = words[END, word - 1] + 0 if word else 0
         high = words[START, word] + 0 if word < count else length
+        # The sentence before ends at `end` and the next starts at `resume`: the gap's outer line breaks.
         end, resume = low, high
         while end < high and not kinds[end] & NEWLINE:
             end += 1
-        if end == high and 0 < word < count:
+        while word < count and resume > low and not kinds[resume - 1] & NEWLINE:
+            resume -= 1
+        if is_inner and end == high:
             end = resume = _cut_between(kinds, low, high)
-        elif end == high and word == 0:
-            continue
-        elif word < count:
-            while not kinds[resume - 1] & NEWLINE:
-                resume -= 1
         if word:
             total += _add(kinds, sentences, total, start, end, first, paragraph)
             paragraph += words[BREAK, word] == PARAGRAPH or word == count
         alone = _add(kinds, sentences, total, end if word else low, resume, word, paragraph)
         total, paragraph = total + alone, paragraph + alone
         start, first = resume, word
-    if count == 0:
-        end = length
-        while kinds[start] & SPACE:
-            start += 1
-        while kinds[end - 1] & SPACE:
-            end -= 1
-        sentences[OPENING, 0], sentences[CLOSING, 0] = start, end
-        sentences[FIRST_WORD, 0] = sentences[PARAGRAPH_NUMBER, 0] = 0
-        total = 1
     sentences[FIRST_WORD, total] = count
     return total
 

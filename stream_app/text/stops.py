@@ -6,6 +6,7 @@ from stream_app.text.analysis import ALL_CAPITALS, CLOSED_CLASS, FUNCTION_WORD, 
 from stream_app.text.characters import (
     ANY_STOP,
     ASKS,
+    BULLET,
     CLOSES,
     DASH,
     DIGIT,
@@ -143,6 +144,8 @@ def _is_reported(words: Ints, first: int, word: int) -> bool:
 def _ends_before_small_letter(words: Ints, first: int, last: int, dots: int, after: int) -> bool:
     """A small letter continues the sentence, unless the writer does without capitals."""
     kinds, listed, letters = words[KINDS, last], words[LISTED, last], words[LETTERS, last]
+    if after & BULLET:
+        return True
     if after & (CLOSES | DASH | OPENS) | listed & (PREFIX | ABBREVIATION) | kinds & (DOT | DIGIT):
         return False
     if dots > 1 or letters < 2 or not kinds & VOWEL:

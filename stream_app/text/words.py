@@ -100,21 +100,25 @@ def _scan(codes: Ints, kinds: Ints, words: Ints) -> int:
                 part = letters
         while kinds[i - 1] & BLANK:
             i -= 1
-        wide_dash = gap & DASH and codes[start - 1] >= _EN_DASH
         words[END, count], words[FIRST, count], words[KINDS, count] = i, first, seen
         words[LETTERS, count] = letters
-        words[FLAGS, count] = (
-            CAPITALIZED * (first & UPPER != 0)
-            | ALL_CAPITALS * (seen & (UPPER | LOWER) == UPPER and letters > 1)
-            | HAS_DIGIT * (seen & DIGIT != 0)
-            | IN_QUOTES * (first & INSIDE_QUOTES != 0)
-            | IN_BRACKETS * (first & INSIDE_BRACKETS != 0)
-            | UNSPACED_WORD * (first & UNSPACED != 0)
-            | GLUED * (start > 0 and not gap & SPACE)
-        )
-        if gap & (PAUSE | OPENS | CLOSES) or wide_dash or (gap & DASH and gap & SPACE):
-            words[FLAGS, count] |= AFTER_PAUSE
+        words[FLAGS, count] = _flags(first, seen, letters, gap if start else gap | SPACE, codes[start - 1])
         count += 1
+
+
+@step
+def _flags(first: int, seen: int, letters: int, gap: int, code_before: int) -> int:
+    is_dash = gap & DASH and (gap & SPACE or code_before >= _EN_DASH)  # not a hyphen
+    return (
+        CAPITALIZED * (first & UPPER != 0)
+        | ALL_CAPITALS * (seen & (UPPER | LOWER) == UPPER and letters > 1)
+        | HAS_DIGIT * (seen & DIGIT != 0)
+        | IN_QUOTES * (first & INSIDE_QUOTES != 0)
+        | IN_BRACKETS * (first & INSIDE_BRACKETS != 0)
+        | UNSPACED_WORD * (first & UNSPACED != 0)
+        | GLUED * (not gap & SPACE)
+        | AFTER_PAUSE * (gap & (PAUSE | OPENS | CLOSES) | is_dash != 0)
+    )
 
 
 @step

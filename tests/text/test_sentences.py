@@ -30,6 +30,7 @@ MARKED = {
     "quotes": '"Is it over?" she asked.¦ "It is."¦ He left.',
     "aside": "The hall (built in 1910. Rebuilt later) is shut.¦ (It may reopen.)¦ Nobody knows.",
     "footnotes": "The mill closed.[1][2]¦ It never reopened.",
+    "stray-tag": 'The pool is open.¦ <video poster="still Entry is free.',
     "emoji": "We won! 👨‍👩‍👧¦ The cup is ours.",
     "inline-list": "1. Shut the valve.¦ 2. Call the office.¦ 3) Wait.",
     "french": "« Le port est fermé. »¦ M. Aubry l'a dit hier.¦ Pourquoi ?¦ Nul ne le sait.",
