@@ -32,6 +32,8 @@ class Corpora:
         examples = CorpusReader(self._report, self.fields, self.encoding, self.max_bytes).read(
             self.paths, needs
         )
+        if not examples:
+            raise typer.Exit(1)  # The reader has said why.
         names = dict.fromkeys(example.corpus for example in examples)
         if unknown := [name for name in settings.corpus_weights if name not in names]:
             raise UserError(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from stream_app.errors import DocumentError, UserError
+from stream_app.errors import DocumentError
 from stream_app.messages.field_map import follow
 from stream_app.messages.reader import MAX_BYTES, DocumentReader
 from stream_app.messages.summary import prepare
@@ -39,10 +39,11 @@ class CorpusReader:
         examples: list[Example] = []
         for path in dict.fromkeys(paths):
             taken = {example.corpus for example in examples}
-            for name, records in self._corpora(path):
+            corpora = [(name, records) for name, records in self._corpora(path) if records]
+            if not corpora:
+                self._on_problem(f"{path}: it holds no document")
+            for name, records in corpora:
                 examples += self._examples(_unique(name, path, taken), records, needs)
-        if not examples:
-            raise UserError(f"no document{' with ' + ' or '.join(needs) if needs else ''} was found")
         return examples
 
     def _corpora(self, path: Path) -> Iterator[tuple[str, list[Record]]]:
@@ -67,6 +68,9 @@ class CorpusReader:
     def _records(self, file: Path) -> list[Record]:
         if suffix(file) in TABLES:
             return list(read_table(file, self._fields, self._files))
+        if suffix(file) not in ("", *KINDS) and file.exists():
+            cause = "a corpus is JSON Lines (.jsonl), CSV (.csv) or a folder"
+            return [Record(str(file), DocumentError("invalid_document", cause))]
         return list(self._files.records([file]))
 
     def _examples(self, corpus: str, records: list[Record], needs: Sequence[Target]) -> list[Example]:

@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from stream_app.errors import UserError
 from stream_app.training.corpus import CorpusReader
 
 FERRY = "The ferry left at dawn, with 40 cars. It was back by noon."
@@ -46,8 +45,19 @@ def test_bad_records_are_named_and_the_rest_are_read(tmp_path):
 def test_a_collection_without_references_is_read_only_when_none_are_needed(tmp_path):
     write(tmp_path, {"a.jsonl": lines({"text": FERRY}, {"text": MILL}), "b/c.txt": FERRY})
     assert len(read(tmp_path / "a.jsonl", tmp_path / "b", needs=())[0]) == 3
-    with pytest.raises(UserError, match="no document with summaries"):
-        read(tmp_path / "a.jsonl")
+    assert read(tmp_path / "a.jsonl") == (
+        [],
+        ["a: no document has summaries; --field summaries=NAME says where they are"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("a.xlsx", "a corpus is JSON Lines"), ("a.jsonl", "holds no document"), ("gone", "No such file")],
+)
+def test_a_file_that_is_no_corpus_gets_one_line(tmp_path, name, cause):
+    _, [problem] = read(write(tmp_path, {"a.xlsx": b"PK", "a.jsonl": "\n"}) / name)
+    assert cause in problem
 
 
 def test_fields_can_be_mapped_and_a_repeated_text_is_one_document(tmp_path):
@@ -105,10 +115,8 @@ def test_csv_faults_are_named_by_line(tmp_path):
     ],
 )
 def test_a_csv_header_that_will_not_do(tmp_path, header, fields, cause):
-    problems = []
-    with pytest.raises(UserError):
-        CorpusReader(problems.append, fields).read([write(tmp_path, {"a.csv": f"{header}\na,b\n"})])
-    assert cause in problems[0]
+    _, [problem] = read(write(tmp_path, {"a.csv": f"{header}\na,b\n"}), fields=fields)
+    assert cause in problem
 
 
 @pytest.mark.parametrize(
