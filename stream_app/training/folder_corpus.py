@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from stream_app.errors import DocumentError
 from stream_app.sources.files import KINDS, Files, suffix
@@ -16,7 +15,7 @@ from stream_app.training.example import Target
 Key = tuple[str, ...]
 
 _NAME_MARKS: dict[str, Target] = {
-    **dict.fromkeys(("summary", "summaries", "summ", "abstract", "perdocs"), "summaries"),
+    **dict.fromkeys(("summary", "summaries", "summ", "abstract"), "summaries"),
     **dict.fromkeys(("headline", "headlines"), "headlines"),
 }
 _FOLDER_MARKS: dict[str, Target] = {
@@ -29,7 +28,7 @@ _NOT_TEXT = {".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip", ".tar", ".tgz", "
 
 def read_pairs(folder: Path, paths: Sequence[Path], files: Files, only_if_paired: bool) -> Iterator[Record]:
     """`only_if_paired` passes over texts that come with no reference file, such as notes beside the data."""
-    targets = {path: _target(path.relative_to(folder)) for path in paths if _may_hold_text(path)}
+    targets = _targets(folder, list(filter(_may_hold_text, paths)))
     if only_if_paired and not any(targets.values()):
         return
     documents = {path: _read(path, files) for path, target in targets.items() if not target}
@@ -40,15 +39,24 @@ def read_pairs(folder: Path, paths: Sequence[Path], files: Files, only_if_paired
             record.body.update(read_duc_document(record.body["text"]), summaries=[], headlines=[])
     for path, target in targets.items():
         if target:
-            try:
-                text = _read(path, files).fields()["text"]
-                for name, reference in read_duc_summaries(text) or [(path.name, text)]:
-                    body: Any = documents[_owner(name, path, by_key)].body
-                    if isinstance(body, dict):
-                        body[target].append(reference)
-            except DocumentError as error:
-                yield Record(str(path), error)
+            yield from _attach(_read(path, files), target, documents, by_key)
     yield from documents.values()
+
+
+def _attach(
+    record: Record, target: Target, documents: dict[Path, Record], by_key: dict[Key, list[Path]]
+) -> Iterator[Record]:
+    """Adds a file's references to their texts, and yields what goes wrong."""
+    if not isinstance(record.body, dict):
+        yield record
+        return
+    path, text = Path(record.file), record.body["text"]
+    for name, reference in read_duc_summaries(text) or [(path.name, text)]:
+        try:
+            if isinstance(body := documents[_owner(name, path, by_key)].body, dict):
+                body[target].append(reference)
+        except DocumentError as error:
+            yield Record(record.file, error)
 
 
 def _may_hold_text(path: Path) -> bool:
@@ -64,11 +72,22 @@ def _words(name: str) -> Key:
     return tuple(re.findall(r"[^\s._-]+", Path(name).stem if Path(name).suffix in KINDS else name))
 
 
-def _target(relative: Path) -> Target | None:
-    """What a file holds, by the nearest folder that says, else by the end of its name. None is a text."""
-    marks = [_FOLDER_MARKS.get(word) for folder in reversed(relative.parts[:-1]) for word in _words(folder)]
-    marks += [_NAME_MARKS.get(word) for word in _words(relative.name)[-2:]]
-    return next(filter(None, marks), None)
+def _targets(folder: Path, paths: list[Path]) -> dict[Path, Target | None]:
+    """What each file holds, where None is a text. Names count only if no folder says, as they can mislead."""
+    by_folder = {path: _target_by_folder(path.relative_to(folder)) for path in paths}
+    if any(by_folder.values()):
+        return by_folder
+    return {path: _last_mark(_words(path.name)[-2:], _NAME_MARKS) for path in paths}
+
+
+def _target_by_folder(relative: Path) -> Target | None:
+    if relative.name == "perdocs":
+        return "summaries"
+    return _last_mark([word for part in relative.parts[:-1] for word in _words(part)], _FOLDER_MARKS)
+
+
+def _last_mark(words: Sequence[str], marks: dict[str, Target]) -> Target | None:
+    return next((marks[word] for word in reversed(words) if word in marks), None)
 
 
 def _owner(name: str, reference: Path, by_key: dict[Key, list[Path]]) -> Path:

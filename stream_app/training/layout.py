@@ -46,7 +46,8 @@ def _ranking(table: Table) -> Grid:
 
 
 def _title(table: Table) -> str:
-    return f"{table.subject.capitalize()}: ROUGE-{table.measure.kind.upper()} {table.measure.aspect}"
+    aspect = "F-measure" if table.measure.aspect == "f" else table.measure.aspect
+    return f"{table.subject.capitalize()}: ROUGE-{table.measure.kind.upper()} {aspect}"
 
 
 def _short(estimate: Estimate) -> str:

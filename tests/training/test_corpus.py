@@ -135,6 +135,7 @@ def test_a_csv_header_that_will_not_do(tmp_path, header, fields, cause):
             "models/D1.P.10.T.A.AP1.0241",
         ),
         ("News/a/001.txt", "News/b/001.txt", "Summaries/a/001.txt", "Summaries/b/001.txt"),
+        ("a/q1.txt", "a/q1-summary.txt", "gold/q1.txt", "gold/q1-summary.txt"),
         ("1.txt", "2.txt", "1.summary.2.txt", "2.summary.txt"),
     ],
 )
@@ -148,7 +149,7 @@ def test_folders_of_texts_and_summaries(tmp_path, names):
 
 def test_duc_markup_and_stray_files(tmp_path):
     document = "<DOC>\n<HEAD>Ferry\nback</HEAD>\n<TEXT>\n  Fish &amp; chips.\n  Tea.\n</TEXT>"
-    summaries = '<SUM TYPE="PERDOC"\nDOCREF="AP1-01">\nLunch.\n</SUM>\n'
+    summaries = '<SUM DOCREF="X">Stray.</SUM><SUM TYPE="PERDOC"\nDOCREF="AP1-01">\nLunch.\n</SUM>\n'
     files = {
         "docs/AP1-01": document,
         "docs/AP1-02": MILL,
@@ -158,5 +159,6 @@ def test_duc_markup_and_stray_files(tmp_path):
     [example], problems = read(write(tmp_path, files))
     assert contents([example]) == [("Fish & chips.\n\nTea.", ("Lunch.",))]
     assert example.prepared.document.title == "Ferry back"
-    assert "AP9.txt' belongs to no text" in problems[0]
-    assert "AP1-02: the document has no summaries" in problems[1]
+    assert "'X' belongs to no text" in problems[0]
+    assert "AP9.txt' belongs to no text" in problems[1]
+    assert "AP1-02: the document has no summaries" in problems[2]
