@@ -8,7 +8,8 @@ from stream_app.messages.model_file import BUILT_IN, load_model, parse_model_fil
 from stream_app.messages.summary import warm_up
 
 for name in BUILT_IN:
-    warm_up(load_model(name))
+    if not name.endswith("-parser"):  # It needs an extra, and has no kernels of its own.
+        warm_up(load_model(name))
 
 every_feature = {"format": 1, "name": "all", "weights": dict.fromkeys(FEATURES, 1)}
 for node_rank in get_args(NodeRank):

@@ -23,6 +23,11 @@ def flag(name: str, text: str, panel: str | None = None, **details: Any) -> Any:
     )
 
 
+Parser = Annotated[
+    str | None, flag("parser", "For models that parse English: spaCy's pipeline.", metavar="NAME|FOLDER")
+]
+
+
 def _count(name: str, text: str) -> Any:
     return flag(name, text, DEFAULTS, metavar="N")
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from stream_app.cli.document_options import build_defaults, flag
+from stream_app.cli.document_options import Parser, build_defaults, flag
 from stream_app.cli.option_groups import option_group
 from stream_app.errors import UserError
 
@@ -98,6 +98,7 @@ def build_settings(
     node_rank: Annotated[
         str | None, _text("node-rank", "degree, in-degree, out-degree, hits, pagerank.")
     ] = None,
+    parser: Parser = None,
 ) -> "Settings":
     from stream_app.messages.model_file import parse_model_file
     from stream_app.training.methods import METHODS
@@ -119,6 +120,7 @@ def build_settings(
         stop_words=stop_words,
         stemming=stemming,
         node_rank=node_rank,
+        parser=parser,
     )
     # The model file knows the features and the text options, and says which is wrong.
     weights = dict.fromkeys(settings.features or ["POS_F"], 1.0)

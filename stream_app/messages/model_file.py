@@ -16,9 +16,11 @@ from stream_app.features.views import FeatureOptions, NodeRank
 from stream_app.messages.background_section import CountsSection, Language
 from stream_app.messages.coverage_section import CoverageSelection
 from stream_app.messages.headline_section import DEFAULT_HEADLINE, PhraseHeadline
+from stream_app.messages.parser_section import ParserHeadline
 from stream_app.messages.section import Section, Weight
 from stream_app.messages.uam_section import UamSelection
 from stream_app.summarizer.model import ByScore, Model
+from stream_app.summarizer.uam.english.parser import ParserPlace
 from stream_app.text.reduction import TextOptions
 
 # Leaves room for the control message and Kafka's own framing within the default 1 MiB.
@@ -34,6 +36,7 @@ BUILT_IN = (
     "paper-hebrew",
     "paper-bilingual",
     "uam",
+    "uam-parser",
     "centroid",
     "lead",
     "textrank",
@@ -75,7 +78,7 @@ class ModelFile(Section):
     selection: ScoreSelection | CoverageSelection | UamSelection = Field(
         default=ScoreSelection(method="score"), discriminator="method"
     )
-    headline: PhraseHeadline = DEFAULT_HEADLINE
+    headline: PhraseHeadline | ParserHeadline = Field(default=DEFAULT_HEADLINE, discriminator="method")
     background: dict[Language, CountsSection] = Field(default={}, description="By language, else by script.")
     training: dict[str, JsonValue] = Field(default={}, description="How it was made. It changes no summary.")
 
@@ -123,10 +126,11 @@ class ModelFile(Section):
     def id(self) -> str:
         return f"{self.name}@{hashlib.sha256(self.canonical).hexdigest()[:8]}"
 
-    def build(self) -> Model:
+    def build(self, parser: ParserPlace = None) -> Model:
         options = FeatureOptions(self.text.build(), self.node_rank)
         background = {language: counts.build() for language, counts in self.background.items()}
-        selector, headliner = self.selection.build(), self.headline.build()
+        selector, headline = self.selection.build(), self.headline
+        headliner = headline.build(parser) if isinstance(headline, ParserHeadline) else headline.build()
         return Model(self.id, self.name, self.weights, options, selector, headliner, background)
 
 
@@ -167,12 +171,15 @@ def _built_in(name: str) -> ModelFile:
 
 
 @cache
-def _built_in_model(name: str) -> Model:
-    return _built_in(name).build()
+def _built_in_model(name: str, parser: ParserPlace) -> Model:
+    return _built_in(name).build(parser)
 
 
-def load_model(name_or_path: str | os.PathLike[str] = "default") -> Model:
-    """Load a built-in model by name, or a model file. Raises a `ValueError` that names the fault."""
-    return (
-        _built_in_model(name_or_path) if name_or_path in BUILT_IN else read_model_file(name_or_path).build()
-    )
+def load_model(name_or_path: str | os.PathLike[str] = "default", parser: ParserPlace = None) -> Model:
+    """Load a built-in model by name, or a model file. Raises a `ValueError` that names the fault.
+
+    `parser` is the name or folder of a spaCy pipeline, for a model whose headlines need one.
+    """
+    if name_or_path in BUILT_IN:
+        return _built_in_model(name_or_path, parser)
+    return read_model_file(name_or_path).build(parser)

@@ -1,4 +1,4 @@
-"""The parts of a model file that name the UAM paper's methods."""
+"""The part of a model file that names the UAM extractor."""
 
 from typing import Annotated, Literal, Self
 

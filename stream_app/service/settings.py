@@ -92,6 +92,7 @@ class WorkerSettings:
     reader: DocumentReader = field(default_factory=DocumentReader)
     defaults: Options = field(default_factory=Options)
     model: str = "default"
+    parser: str | None = None
     group: str = ""
     embedded: bool = False
     exactly_once: bool = False

@@ -38,7 +38,8 @@ class Worker:
         self._metrics = Metrics()
         self._metrics.stalled.set_function(lambda: self._stalled)
         name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:4]}"
-        self._control = ControlPlane(settings.kafka, load_model(settings.model), self._metrics, name)
+        initial = load_model(settings.model, settings.parser)
+        self._control = ControlPlane(settings.kafka, initial, self._metrics, name, settings.parser)
         self._stream = Stream(settings, self._metrics, self._summarizer)
         self._streaming: asyncio.Task[None] | None = None
         self._http_thread = ThreadPoolExecutor(1, "http")

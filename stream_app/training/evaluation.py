@@ -90,7 +90,7 @@ def _part(examples: list[Example], target: Target, plan: Plan, progress: Progres
     task = Task(target, plan.settings.length, plan.cut_words)
     experiments = Experiments(examples, plan.settings, plan.start, plan.folds, progress)
     made = {name: EXPERIMENTS[name](experiments) for name in plan.experiments if plan.needs(name) == target}
-    systems = {name: from_model(model.build()) for name, model in plan.models.items()}
+    systems = {name: from_model(model.build(plan.settings.parser)) for name, model in plan.models.items()}
     for name, added in made.items():
         if name not in _OWN_TABLE:
             systems |= added

@@ -35,7 +35,10 @@ class Experiments:
     def features(self) -> Systems:
         content = {**starting_content(self.settings, self.start), "selection": {"method": "score"}}
         models = {name: {**content, "weights": {name: 1.0}} for name in self.settings.features or FEATURES}
-        return {name: from_model(parse_model_file(model).build()) for name, model in models.items()}
+        return {
+            name: from_model(parse_model_file(model).build(self.settings.parser))
+            for name, model in models.items()
+        }
 
     def cross_validation(self) -> Systems:
         """With a model that saw all the documents, as the gap between the two shows overfitting."""
@@ -80,7 +83,7 @@ class Experiments:
         for number, (seen, unseen) in enumerate(splits, 1):
             model = fit(seen, settings, self.start, _prefixed(self.progress, f"{name}, run {number}: "))
             self.trained[name].append(model)
-            systems |= dict.fromkeys(unseen, from_model(model.build()))
+            systems |= dict.fromkeys(unseen, from_model(model.build(self.settings.parser)))
         return {name: lambda example, task: systems[example](example, task) if example in systems else None}
 
 

@@ -25,7 +25,9 @@ def fit_feature_weights(
     # Sorted as a model sorts them, so that scores are summed in the same order here and in a worker.
     names = tuple(sorted(set(settings.features or (*MUSE_FEATURES, *known))))
     content = {**starting_content(settings, start), "selection": {"method": "score"}}
-    options = parse_model_file({**content, "weights": dict.fromkeys(names, 1.0)}).build().options
+    options = (
+        parse_model_file({**content, "weights": dict.fromkeys(names, 1.0)}).build(settings.parser).options
+    )
     progress(f"computing {len(names)} features of {len(examples)} documents")
     matrices = [example.prepared.table.scaled(names, options) for example in examples]
     tasks = [room_and_tally(example, settings) for example in examples]

@@ -7,6 +7,7 @@ from stream_app.messages.model_file import ModelFile
 from stream_app.training.coverage_networks import fit_coverage
 from stream_app.training.example import Example, Target
 from stream_app.training.feature_weights import fit_feature_weights
+from stream_app.training.parser_weights import fit_parser_weights
 from stream_app.training.search import Progress
 from stream_app.training.settings import Settings
 from stream_app.training.uam_weights import fit_uam_weights
@@ -24,4 +25,5 @@ METHODS = {
     "muse": Method(fit_feature_weights, "summaries"),
     "coverage": Method(fit_coverage, "summaries"),
     "uam": Method(fit_uam_weights, "summaries"),
+    "parser": Method(fit_parser_weights, "headlines"),
 }

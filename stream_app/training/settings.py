@@ -23,6 +23,7 @@ class Settings:
     stop_words: str | None = None
     stemming: str | None = None
     node_rank: str | None = None
+    parser: str | None = None  # where spaCy's pipeline is on this machine, so it is not recorded
 
     def record(self) -> dict[str, Any]:
         """For the model file, which has the text options and the node rank already."""

@@ -87,10 +87,12 @@ def revised(model: ModelFile, **changes: Any) -> ModelFile:
 def _test(
     model: ModelFile, start: ModelFile | None, examples: Sequence[Example], settings: Settings, target: Target
 ) -> list[Table]:
-    systems = {TRAINED: from_model(model.build()), "opening": opening}
+    systems = {TRAINED: from_model(model.build(settings.parser)), "opening": opening}
     if target == "summaries":
         systems["lead"] = from_model(load_model("lead"))
-    systems["start" if start else "default"] = from_model(start.build() if start else load_model("default"))
+    systems["start" if start else "default"] = from_model(
+        start.build(settings.parser) if start else load_model("default")
+    )
     measures = list(dict.fromkeys([*settings.fitness, *USUAL_MEASURES]))
     scores = score_systems(examples, systems, Task(target, settings.length), measures)
     baseline = "lead" if target == "summaries" else "opening"

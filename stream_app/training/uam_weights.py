@@ -34,7 +34,7 @@ def fit_uam_weights(
 ) -> dict[str, Any]:
     first = start.selection if start and isinstance(start.selection, UamSelection) else _TYPICAL
     content = {**starting_content(settings, start), "weights": {}}
-    model = parse_model_file({**content, "selection": first.model_dump()}).build()
+    model = parse_model_file({**content, "selection": first.model_dump()}).build(settings.parser)
     progress(f"measuring {len(examples)} documents")
 
     def fitness_of(example: Example) -> Fitness:

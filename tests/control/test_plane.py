@@ -31,10 +31,10 @@ def builds(monkeypatch):
     """The models built, as weak references. One named `parser...` needs an extra that is missing."""
     built, build = [], ModelFile.build
 
-    def record(file):
+    def record(file, parser=None):
         if file.name.startswith("parser"):
             raise ModelError("the english extra is not installed")
-        model = build(file)
+        model = build(file, parser)
         if file.name not in BUILT_IN:
             assert threading.current_thread() is not threading.main_thread()
             built.append((file.name, weakref.ref(model)))

@@ -68,7 +68,7 @@ def test_the_image_compiles_nothing_and_summarizes_as_any_other_install(embedded
     try:
         worker.wait_ready()
         assert subprocess.run(healthcheck, shell=True, env=environment).returncode == 0
-        for name in BUILT_IN:
+        for name in (name for name in BUILT_IN if not name.endswith("-parser")):
             asyncio.run(change(embedded_kafka, "activate", name))
             for story in load_stories():
                 expected = encode(summarize_document(Document.checked(story), load_model(name)))

@@ -41,8 +41,8 @@ def test_the_id_follows_the_content_and_not_its_spelling():
 def test_a_built_in_model_survives_being_written_out(name, tmp_path):
     path = tmp_path / "model.json"
     path.write_text(read_model_file(name).model_dump_json())
-    assert load_model(path).id == load_model(name).id
-    assert load_model(name).id.startswith(f"{name}@")
+    assert read_model_file(path).id == read_model_file(name).id
+    assert read_model_file(name).id.startswith(f"{name}@")
 
 
 @pytest.mark.parametrize("name", ["paper-english", "paper-hebrew", "paper-bilingual"])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.document_options import flag, with_defaults, with_reader
+from stream_app.cli.document_options import Parser, flag, with_defaults, with_reader
 from stream_app.cli.file_options import AsJson, Encoding, Paths, read_records
 from stream_app.cli.terminal import warn
 
@@ -24,6 +24,7 @@ def summarize(
     defaults: "Options",
     files: Paths = None,
     model: Annotated[str, flag("model", "A built-in model's name, or a file.", metavar="M")] = "default",
+    parser: Parser = None,
     explain: Annotated[bool, flag("explain", "Add every sentence's score and features.")] = False,
     jobs: Annotated[
         int | None,
@@ -41,7 +42,7 @@ def summarize(
 
     records = read_records(files, reader, encoding)
     several_files = files is not None and (len(files) > 1 or is_folder(files[0]))
-    job = SummaryJob(reader, load_model(model), defaults, explain, several_files)
+    job = SummaryJob(reader, load_model(model, parser), defaults, explain, several_files)
     show, failed = summary_printer(as_json), False
     with closing(map_batches(job, records, jobs or default_processes())) as results:
         for lines, problems in results:

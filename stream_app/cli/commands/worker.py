@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.document_options import flag, with_defaults, with_reader
+from stream_app.cli.document_options import Parser, flag, with_defaults, with_reader
 from stream_app.cli.kafka_options import KAFKA, with_kafka
 from stream_app.errors import UserError
 
@@ -29,6 +29,7 @@ def worker(
     model: Annotated[
         str, flag("model", "A built-in name or a file, until the control topic names another.", metavar="M")
     ] = "default",
+    parser: Parser = None,
     processes: Annotated[int, flag("processes", "One for each core.", min=1, max=256, metavar="N")] = 1,
     exactly_once: Annotated[bool, flag("exactly-once", "Write in Kafka transactions.")] = False,
     http_host: Annotated[str, flag("http-host", "Where HTTP listens.", metavar="HOST")] = "127.0.0.1",
@@ -55,6 +56,7 @@ def worker(
             reader=reader,
             defaults=defaults,
             model=model,
+            parser=parser,
             group=group,
             embedded=embedded,
             exactly_once=exactly_once,

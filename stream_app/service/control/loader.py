@@ -17,11 +17,12 @@ Built = TypeVar("Built")
 
 
 class Loader:
-    def __init__(self, log: ControlLog, initial: Model) -> None:
+    def __init__(self, log: ControlLog, initial: Model, parser: str | None) -> None:
         self.refusals: list[Refusal] = []
         self.watchlist_terms = 0
         self._log = log
         self._initial = initial
+        self._parser = parser
         self._initial_is_warm = False
         self._models: dict[str, Model] = {}
         self._watchlist: Watchlist | None = None
@@ -60,7 +61,7 @@ class Loader:
 
     async def _build(self, model_id: str) -> Model:
         file = await self._log.model_file(model_id)
-        model = await _off_the_loop(file.build)
+        model = await _off_the_loop(lambda: file.build(self._parser))
         await _off_the_loop(lambda: warm_up(model))
         return model
 

@@ -26,10 +26,18 @@ logger = logging.getLogger(__name__)
 class ControlPlane:
     """`routing` is replaced whole, and only once all of its models are built and warm."""
 
-    def __init__(self, kafka: KafkaSettings, initial: Model, metrics: Metrics, worker_id: str) -> None:
+    def __init__(
+        self,
+        kafka: KafkaSettings,
+        initial: Model,
+        metrics: Metrics,
+        worker_id: str,
+        parser: str | None = None,
+    ) -> None:
         self.routing = Routing(initial)
         self._kafka = kafka
         self._initial = initial
+        self._parser = parser
         self._metrics = metrics
         self._reporter = Reporter(kafka, self.status)
         self._clients = AsyncExitStack()
@@ -46,7 +54,7 @@ class ControlPlane:
             async with open_admin(self._kafka) as admin:
                 self._topic_faults = await check_topic(admin, partition.topic)
             self._log = ControlLog(partition)
-            self._loader = Loader(self._log, self._initial)
+            self._loader = Loader(self._log, self._initial, self._parser)
             await self._log.read_to_end()
             routing = await self._loader.load()
             # A first build can take long enough for the log to move on.

@@ -7,8 +7,8 @@ from stream_app.summarizer.uam.pool import CHARS, NEIGHBOURS, OVERLAPS, WORDS, P
 
 POPULATION = 16
 # It stops after so many children in a row with no better set, for each sentence of the pool.
-PATIENCE = 8
-MAX_CHILDREN = 4000
+PATIENCE = 20
+MAX_CHILDREN = 3000
 
 
 @step
@@ -26,8 +26,9 @@ def evolve(pool: Pool, seed: int, may_be_empty: bool) -> int:
         inherited = (mother & father) | ((mother ^ father) & mask)
         # The pool is in order of merit, so the first child is the greedy set.
         mutant, turn = (_draw(dice >> 16, size), _draw(dice >> 32, size)) if born else (0, 0)
-        if dice >> 48 & 3 == 0:
-            inherited &= mask >> 1 | mask << 1
+        # Mutation: one gene is gained, and a half or a quarter are lost, to make room for others.
+        state, spared = _random(state)
+        inherited &= spared | (spared >> 1 if dice >> 48 & 1 else 0)
         child, child_fitness = _grow(pool, 1 << mutant, inherited, everything, turn)
         _replace_weakest(sets, fitness, child, child_fitness)
         if child_fitness > best_fitness:
