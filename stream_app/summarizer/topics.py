@@ -61,6 +61,13 @@ def letters(codes: Ints, start: int, end: int) -> int:
     return min(12, (end - start) * (3 if codes[start] >= 0x3400 else 1))
 
 
+@step
+def is_particle(codes: Ints, start: int, end: int, flags: int) -> bool:
+    """In a language with no word list, the shortest words are taken for its function words."""
+    is_short = end - start <= (3 if codes[start] < 0x590 else 2)
+    return is_short and not flags & (HAS_DIGIT | UNSPACED_WORD | CAPITALIZED)
+
+
 @kernel
 def _weigh(
     codes: Ints, first_words: Ints, word_flags: Ints, terms: Ints, term_flags: Ints, hashes: Hashes,

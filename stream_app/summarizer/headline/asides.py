@@ -1,0 +1,101 @@
+"""Marks the phrases that only say when something happened, or who reported it."""
+
+from stream_app.compiled import Ints, kernel, step
+from stream_app.summarizer.headline.grammar import (
+    ARTICLE,
+    CLOSED,
+    DATE,
+    EDGE,
+    LINK,
+    NEAR_TIME,
+    OBJECT,
+    PLAIN,
+    POSTPOSITION,
+    PREPOSITION,
+    SOURCE,
+    SOURCE_AFTER,
+    TIME,
+    UNFINISHED,
+    VERB,
+)
+from stream_app.summarizer.headline.words import (
+    ASIDE,
+    ATTACHED,
+    FLAGS,
+    FROM,
+    GAP,
+    PAUSE,
+    ROLE,
+    TERM,
+    TIGHT,
+    TO,
+)
+from stream_app.text.analysis import CLOSED_CLASS, FUNCTION_WORD, HAS_DIGIT, UNSPACED_WORD
+
+
+@kernel
+def mark_asides(term_flags: Ints, table: Ints) -> None:
+    for column in range(1, table.shape[1] - 1):
+        first, end, role = column, column, table[ROLE, column]
+        if role in (TIME, DATE):
+            first, end = _time_phrase(table, column)
+        elif role == SOURCE:
+            end += 1
+            while table[ROLE, end] != EDGE and not table[GAP, end] & PAUSE:
+                end += 1
+            if table[ROLE, end] == EDGE and table[ROLE, column - 1] == EDGE:
+                end = first
+        elif role == SOURCE_AFTER:
+            end += 1
+            while table[ROLE, first - 1] != EDGE and (
+                not table[GAP, first] & PAUSE or table[ROLE, first - 1] == PLAIN
+            ):
+                first -= 1
+        for covered in range(first, end):
+            table[ASIDE, covered] = 1
+    for column in range(1, table.shape[1] - 1):
+        role, listed, gap = table[ROLE, column], term_flags[table[TERM, column]], table[GAP, column]
+        if NEAR_TIME <= role <= DATE and not table[ASIDE, column]:
+            table[ROLE, column] = (
+                CLOSED if listed & CLOSED_CLASS else UNFINISHED if listed & FUNCTION_WORD else PLAIN
+            )
+        elif (
+            role == VERB
+            and not (gap & (PAUSE | ATTACHED) or table[ASIDE, column - 1])
+            and (
+                (gap & TIGHT and table[TO, column - 1] - table[FROM, column - 1] > 2)
+                or ARTICLE <= table[ROLE, column - 1] <= LINK
+            )
+        ):
+            table[ROLE, column] = UNFINISHED if table[ROLE, column + 1] == PLAIN else PLAIN  # "the armed men"
+
+
+@step
+def _time_phrase(table: Ints, column: int) -> tuple[int, int]:
+    """The columns of "early on Monday" or "le 3 mai 2020". A month with no number beside it has none."""
+    role, gap, flags = table[ROLE], table[GAP], table[FLAGS]
+    is_date = role[column] == DATE
+    first, end, numbers = column, column + 1, 0
+    while not gap[first] & PAUSE:
+        is_number = flags[first - 1] & HAS_DIGIT or (role[first - 1] == LINK and flags[first - 2] & HAS_DIGIT)
+        if not (TIME <= role[first - 1] <= DATE or (is_date and is_number)):
+            break
+        first -= 1
+        numbers += flags[first] & HAS_DIGIT
+    while True:
+        is_year = table[TO, end] - table[FROM, end] == 4
+        is_number = is_date and flags[end] & HAS_DIGIT and not flags[column] & UNSPACED_WORD
+        is_part_of_day = (
+            role[end] == NEAR_TIME and table[TO, end] - table[FROM, end] + flags[end] // UNSPACED_WORD * 3 > 2
+        )
+        if not ((is_number and is_year) or ((is_number or is_part_of_day) and not gap[end] & PAUSE)):
+            break
+        numbers += flags[end] & HAS_DIGIT
+        end += 1
+    if is_date and not numbers:
+        return column, column
+    if PREPOSITION <= role[first - 1] <= LINK and not gap[first] & PAUSE:
+        first -= 1
+        while gap[first] & TIGHT and role[first - 1] == role[first]:
+            first -= 1
+    return first, end + (role[end] == POSTPOSITION or (role[end] == OBJECT and not gap[end] & ATTACHED))

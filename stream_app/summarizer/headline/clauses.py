@@ -1,0 +1,153 @@
+"""Finds each sentence's main verb, as well as word lists can, and the clauses that still wait for theirs."""
+
+from stream_app.compiled import Ints, kernel, step
+from stream_app.summarizer.headline.grammar import (
+    ARTICLE,
+    AUXILIARY,
+    CLAUSE,
+    COMPLEMENT,
+    CONJUNCTION,
+    EDGE,
+    LIGHT_VERB,
+    PREPOSITION,
+    SPEECH,
+    TRAILING,
+    VERB,
+    VERB_EARLY,
+    VERB_LAST,
+    VERB_SECOND,
+)
+from stream_app.summarizer.headline.words import ASIDE, FLAGS, GAP, PAUSE, ROLE, STAGE
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT
+
+# The bits of STAGE.
+BEFORE_VERB = 1  # the main verb is still to come
+MAIN_VERB = 2
+AFTER_VERB = 4
+WAITING = 8  # in a lesser clause, before its verb
+FRONTED = 16  # in a phrase that is set before the subject
+INSERTED = 32  # between commas, after the subject and before its verb
+NESTED = 64  # past a preposition, so that what stands here is not the subject
+
+_LONGEST_CREDIT = 9  # words, as in ", the ministry said."
+
+
+@kernel
+def mark_clauses(order: int, table: Ints) -> None:
+    first = 1
+    for end in range(1, table.shape[1]):
+        if table[ROLE, end] == EDGE:
+            verb = (
+                _last_verb(table, first, end) if order == VERB_LAST else _first_verb(table, first, end, order)
+            )
+            has_subject, phrase = False, 0
+            for column in range(first, end):
+                stage = table[STAGE, column]
+                if column > first and table[GAP, column] & PAUSE and has_subject and column < verb:
+                    phrase |= INSERTED
+                has_subject = has_subject or not (stage & FRONTED or table[ASIDE, column])
+                if verb:
+                    stage |= (
+                        phrase | BEFORE_VERB if column < verb else MAIN_VERB if column == verb else AFTER_VERB
+                    )
+                table[STAGE, column] = stage
+                if has_subject and PREPOSITION <= table[ROLE, column] <= CLAUSE and not table[ASIDE, column]:
+                    phrase |= NESTED
+            first = end + 1
+
+
+@step
+def is_verb(role: int) -> bool:
+    return AUXILIARY <= role <= LIGHT_VERB
+
+
+@step
+def _last_verb(table: Ints, first: int, end: int) -> int:
+    """It ends the sentence, or the clause before "which". A closing "they announced" does not count."""
+    for column in range(first + 3, end):
+        role, before = table[ROLE, column], table[ROLE, column - 1]
+        if role == CLAUSE or (role == CONJUNCTION and before in (TRAILING, LIGHT_VERB)):
+            end = column
+            break
+    verb = end - 1
+    while verb > first and SPEECH <= table[ROLE, verb] <= LIGHT_VERB:
+        table[ASIDE, verb] = 1
+        verb -= 1
+    return verb
+
+
+@step
+def _first_verb(table: Ints, first: int, end: int, order: int) -> int:
+    """Reads the sentence a comma at a time. Returns 0 if no verb is known."""
+    verb, start, has_subject = 0, first, False
+    while start < end:
+        stop, opener = start + 1, start
+        while stop < end and not table[GAP, stop] & PAUSE:
+            stop += 1
+        while opener < stop - 1 and table[ASIDE, opener]:
+            opener += 1
+        opening = table[ROLE, opener]
+        is_fronted = opening in (PREPOSITION, CLAUSE) or table[ASIDE, opener] > 0
+        is_fronted = (
+            is_fronted and stop < end and not has_subject and table[ROLE, stop] not in (CLAUSE, CONJUNCTION)
+        )
+        found, speaks = _read_clause(table, start, stop)
+        is_sure = table[ROLE, found] != VERB
+        if speaks and stop == end and start > first + 3 and stop - start <= _LONGEST_CREDIT and verb:
+            for column in range(start, stop):
+                table[ASIDE, column] = 1
+        elif is_fronted and order == VERB_EARLY:
+            for column in range(start, stop):
+                table[STAGE, column] |= FRONTED
+        elif (not verb and (is_sure or found == opener or stop == end or not has_subject)) or (
+            found
+            and is_sure
+            and found <= opener + 1
+            and opening != CONJUNCTION
+            and _may_be_participle(table, verb)
+        ):
+            verb = found
+        # German and Dutch close the clause with the verb that carries its meaning.
+        if (
+            order == VERB_SECOND
+            and start <= verb < stop - 1
+            and not table[FLAGS, stop - 1] & (CAPITALIZED | HAS_DIGIT)
+        ):
+            verb = stop - 1 - (table[ROLE, stop - 1] == AUXILIARY)
+            table[ROLE, verb] = VERB
+        has_subject, start = has_subject or not is_fronted, stop
+    return verb
+
+
+@step
+def _may_be_participle(table: Ints, verb: int) -> bool:
+    """As in "a man accused of fraud was freed"."""
+    return bool(table[ROLE, verb] == VERB and table[ROLE, verb + 1] != ARTICLE)
+
+
+@step
+def _read_clause(table: Ints, start: int, stop: int) -> tuple[int, bool]:
+    """Marks WAITING. Returns the first verb outside a lesser clause, or 0, and whether anyone speaks."""
+    verb = last_verb = 0
+    opened, is_lesser, speaks = stop, False, False
+    for column in range(start, stop):
+        role = table[ROLE, column]
+        if is_verb(role):
+            for waiting in range(opened, column):
+                table[STAGE, waiting] |= WAITING
+            # "The man who was held in Rome | has left".
+            if is_lesser and not verb and opened == stop and column > last_verb + 2 and role != VERB:
+                is_lesser = False
+            if not is_lesser and (not verb or (role != VERB and _may_be_participle(table, verb))):
+                verb = column
+            opened, last_verb = stop, column
+            if role == AUXILIARY and (
+                is_verb(table[ROLE, column + 1] + 0) or table[ROLE, min(stop, column + 2)] == VERB
+            ):
+                opened = column
+        if role in (CLAUSE, COMPLEMENT, SPEECH) or (role == CONJUNCTION and last_verb):
+            opened = min(opened, column)
+            is_lesser, speaks = True, speaks or role == SPEECH
+    for waiting in range(opened, stop if table[ROLE, opened] == COMPLEMENT else opened):
+        table[STAGE, waiting] |= WAITING
+    return verb, speaks

@@ -1,0 +1,211 @@
+"""What it costs to start, end or jump at each gap. These are set by hand: ROUGE cannot see grammar."""
+
+import numpy as np
+
+from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.summarizer.headline.clauses import (
+    AFTER_VERB,
+    BEFORE_VERB,
+    FRONTED,
+    INSERTED,
+    MAIN_VERB,
+    NESTED,
+    WAITING,
+    is_verb,
+)
+from stream_app.summarizer.headline.grammar import (
+    ARTICLE,
+    AUXILIARY,
+    CLAUSE,
+    CLOSED,
+    COMPLEMENT,
+    EDGE,
+    LIGHT_VERB,
+    LINK,
+    NEGATING,
+    PLAIN,
+    POSTPOSITION,
+    PREPOSITION,
+    ROLES,
+    SPEECH,
+    TRAILING,
+    UNFINISHED,
+    VERB,
+    VERB_LAST,
+)
+from stream_app.summarizer.headline.words import (
+    ASIDE,
+    ATTACHED,
+    CUT_SHORT,
+    FLAGS,
+    FROM,
+    GAP,
+    PAUSE,
+    ROLE,
+    STAGE,
+    STRONG,
+    TIGHT,
+    WORD,
+)
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, IN_QUOTES, UNSPACED_WORD
+
+# The rows of the costs. A column stands for the gap before its word.
+START, END, LEAVE, RESUME = range(4)
+NEVER = 50.0
+
+_FIRST, _LAST, _CUT_BEFORE, _START_AFTER, _LEAVE_AFTER, _RESUME_ON = range(6)
+_X = NEVER
+# fmt: off
+_BY_ROLE = {
+    #                 first last  cut   start leave resume
+    #                             before after after on
+    "edge":          (_X,   _X,   2.6,  0,    _X,   _X),
+    "closed":        (0,    _X,   2.4,  2,    _X,   2),
+    "plain":         (0,    0,    2.6,  2,    _X,   2),
+    "articles":      (_X,   _X,   2.4,  2,    _X,   2),
+    "prepositions":  (0.1,  _X,   0.1,  1.6,  _X,   0.3),
+    "links":         (_X,   _X,   0.7,  1.6,  _X,   1.4),
+    "conjunctions":  (_X,   _X,   0.3,  1.4,  _X,   0.9),
+    "clauses":       (0.8,  _X,   0,    1.4,  _X,   0.6),
+    "complements":   (_X,   _X,   0.6,  1.4,  _X,   1.4),
+    "auxiliaries":   (_X,   _X,   1.2,  2,    _X,   1.5),
+    "verbs":         (1.5,  1.3,  1.2,  1.6,  _X,   1.5),
+    "speech":        (1.5,  3,    0.6,  1.6,  _X,   1.5),
+    "light_verbs":   (_X,   _X,   0.9,  _X,   _X,   1.5),
+    "unfinished":    (0.2,  2.5,  1.6,  2,    _X,   2),
+    "sources":       (0.5,  _X,   0,    _X,   _X,   1),
+    "sources_after": (_X,   _X,   _X,   0,    _X,   _X),
+    "times":         (0.2,  0,    1,    1,    _X,   1),
+    "near_times":    (0.3,  0.3,  1,    1,    _X,   1),
+    "dates":         (0.3,  0,    1,    1,    _X,   1),
+    "hedges":        (0,    _X,   1.5,  _X,   _X,   1.5),
+    "negations":     (0.3,  _X,   _X,   _X,   _X,   1.5),
+    "postpositions": (_X,   _X,   0.3,  0.1,  0.1,  _X),
+    "objects":       (_X,   _X,   0.3,  0.8,  0.1,  _X),
+    "subjects":      (_X,   _X,   0.3,  0.1,  0,    _X),
+    "modifiers":     (_X,   _X,   0.8,  0.25, _X,   _X),
+    "trailing":      (_X,   0,    _X,   0.5,  _X,   _X),
+}
+# fmt: on
+_COSTS = np.array([_BY_ROLE[name] for name in ROLES], np.float64)
+_NO_VERB = 3.5  # for ending a clause before its verb
+_VERB_WITHIN = 9  # words: where no verb is known, it is taken to be among these
+
+
+@kernel
+def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Ints, costs: Floats) -> None:
+    role, gap, aside, stage, flags = table[ROLE], table[GAP], table[ASIDE], table[STAGE], table[FLAGS]
+    place = 0
+    for column in range(1, len(role)):
+        place = place + (not aside[column - 1]) if role[column - 1] != EDGE else 0
+        # Asides and articles are looked through, as a headline would leave them out.
+        behind, ahead = column - 1, column
+        gaps_behind = gaps_ahead = gap[column] + 0
+        while aside[behind] or role[behind] == ARTICLE:
+            gaps_behind |= gap[behind]
+            behind -= 1
+        while aside[ahead]:
+            ahead += 1
+            gaps_ahead |= gap[ahead]
+        is_break = gaps_ahead & PAUSE or (role[ahead] == EDGE and not gap[ahead] & CUT_SHORT)
+        cut = 0.0 if is_break else _COSTS[role[ahead], _CUT_BEFORE]
+        for letter in prefixes:
+            if role[ahead] == PLAIN and codes[table[FROM, ahead]] == letter:
+                cut = min(cut, 0.6)
+        if order == VERB_LAST:
+            start, end, leave, resume = _verb_last(table, column, behind, gaps_behind, cut)
+        else:
+            start, resume = _openings(table, column, behind, gaps_behind)
+            end = _closing(table, column, ahead, cut)
+            leave = end + 1.5 * (stage[column - 1] & (INSERTED | FRONTED) > 0)
+        waiting = _NO_VERB * (stage[column - 1] & WAITING > 0)
+        if not stage[column - 1] & (BEFORE_VERB | MAIN_VERB | AFTER_VERB) and role[column] != EDGE:
+            end += (0.15 if is_break else 0.4) * max(0, _VERB_WITHIN - place)
+        elif order != VERB_LAST:
+            end += max(waiting, _NO_VERB * (stage[column - 1] & BEFORE_VERB))
+        inside = 0.4 * (flags[column - 1] & flags[column] & IN_QUOTES > 0)
+        if gap[column] & TIGHT or (aside[column - 1] and aside[column] and not gap[column] & PAUSE):
+            inside = NEVER
+        elif role[column] != EDGE and joined[table[WORD, column]]:
+            inside += 0.6
+        attached = NEVER * (gap[column] & ATTACHED > 0)
+        costs[START, column] = start + inside + attached + NEVER * aside[column]
+        costs[END, column] = end + inside
+        costs[LEAVE, column] = leave + inside + attached + waiting
+        costs[RESUME, column] = resume + inside + attached
+
+
+@step
+def _openings(table: Ints, column: int, behind: int, gaps: int) -> tuple[float, float]:
+    """To start and to resume, where the verb follows its subject."""
+    role, before, stage = table[ROLE, column], table[ROLE, behind], table[STAGE, column]
+    start, resume = _COSTS[before, _START_AFTER], _COSTS[role, _RESUME_ON]
+    opens_name = table[FLAGS, column] & ~table[FLAGS, behind] & CAPITALIZED
+    if before != EDGE and gaps & PAUSE:
+        if table[STAGE, behind] & FRONTED and not stage & FRONTED:
+            start = 0.0
+        elif gaps & STRONG or before == SPEECH:
+            start = 0.3
+        else:
+            start = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3 + 1.0 * (stage & NESTED > 0)
+        start += 1.0 * (role == PREPOSITION)
+        resume = min(resume, 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.2)
+    elif stage & WAITING and table[ROLE, behind - (before == COMPLEMENT)] == SPEECH:
+        start = 0.4 + 1.0 * (role == UNFINISHED)
+    elif (
+        before == PLAIN and opens_name and stage & (BEFORE_VERB | NESTED | FRONTED | INSERTED) == BEFORE_VERB
+    ):
+        start = 0.4  # a name, without the description before it
+    if stage & MAIN_VERB or (
+        stage & BEFORE_VERB and role == UNFINISHED and table[STAGE, column + 1] & MAIN_VERB
+    ):
+        resume = 0.1
+    return start + _COSTS[role, _FIRST], resume
+
+
+@step
+def _closing(table: Ints, column: int, ahead: int, cut: float) -> float:
+    last, flags = table[ROLE, column - 1], table[FLAGS, column - 1]
+    if cut == 0 and table[ROLE, ahead] != CLAUSE and last in (VERB, UNFINISHED, NEGATING):
+        return 0.1
+    if cut and last == PLAIN and table[ROLE, column - 2] == AUXILIARY and not flags & CAPITALIZED:
+        last = VERB
+    if cut and flags & HAS_DIGIT and not table[ASIDE, column - 1]:
+        cut += 0.6
+    elif table[ROLE, ahead] == LINK and flags & CAPITALIZED:
+        cut = min(cut, 0.4)
+    return float(cut + _COSTS[last, _LAST])
+
+
+@step
+def _verb_last(
+    table: Ints, column: int, behind: int, gaps: int, cut: float
+) -> tuple[float, float, float, float]:
+    """Every phrase leans on what follows it, so any may go, but the end must stay."""
+    role, last, before = table[ROLE, column], table[ROLE, column - 1], table[ROLE, behind]
+    start, leave = _COSTS[before, _START_AFTER], _COSTS[last, _LEAVE_AFTER]
+    end = _COSTS[last, _LAST] + cut + _NO_VERB * (table[STAGE, column - 1] & BEFORE_VERB)
+    if (
+        role == LIGHT_VERB
+        and last == PLAIN
+        and table[GAP, min(column + 1, table.shape[1] - 1)] & (PAUSE | ATTACHED)
+    ):
+        end = 1.0  # an earlier clause's verbal noun
+    if is_verb(before) or (gaps & PAUSE and before == PLAIN):
+        start = 0.2
+    elif last == PLAIN and not table[FLAGS, column - 1] & UNSPACED_WORD:
+        start, leave = min(start, 0.7), 0.5  # its ending may do a postposition's work
+    ahead = column + (role == PLAIN)
+    if (
+        before != EDGE
+        and not gaps & PAUSE
+        and is_verb(table[ROLE, ahead])
+        and table[STAGE, ahead] & BEFORE_VERB
+    ):
+        start += 0.7  # a lesser verb, without what it acts on
+    if table[STAGE, column - 1] & MAIN_VERB or (
+        table[ASIDE, column - 1] and table[STAGE, column - 1] & AFTER_VERB
+    ):
+        end = 0.0 if CLOSED < last < POSTPOSITION or last == TRAILING else end
+    start += _COSTS[role, _FIRST]
+    return start, end, leave, start + 0.1

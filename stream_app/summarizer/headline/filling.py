@@ -1,0 +1,130 @@
+"""Chooses among the headlines that the search found, each with the names and keywords that fit after it."""
+
+from stream_app.compiled import Floats, Hashes, Ints, kernel, step
+from stream_app.summarizer.headline.clauses import MAIN_VERB
+from stream_app.summarizer.headline.cuts import NEVER
+from stream_app.summarizer.headline.grammar import PLAIN, VERB
+from stream_app.summarizer.headline.search import COLUMN, LENGTHS, PARENT, SCORE, SIZE
+from stream_app.summarizer.headline.totals import LEFT, RIGHT, WORTH, joint
+from stream_app.summarizer.headline.words import (
+    ASIDE,
+    ATTACHED,
+    BROKEN,
+    FLAGS,
+    FROM,
+    GAP,
+    ROLE,
+    STAGE,
+    TERM,
+    TIGHT,
+    TO,
+    WORD,
+)
+from stream_app.summarizer.topics import COUNT, LOWER, UPPER
+from stream_app.text.analysis import HAS_DIGIT
+
+MOST_TAGS = 3
+CANDIDATES = 10
+
+_FIRST, _END, _SIZE, _WORTH = range(4)
+_LEAST_WORTH = 0.12
+
+
+@step
+def _shares_stem(table: Ints, stems: Hashes, first: int, end: int, other: int, other_end: int) -> bool:
+    for column in range(first, end):
+        for kept in range(other, other_end):
+            if stems[table[TERM, column]] == stems[table[TERM, kept]]:
+                return True
+    return False
+
+
+@kernel
+def list_tags(
+    table: Ints, totals: Floats, topic: Floats, tally: Ints, joined: Ints, unit: int, tags: Floats
+) -> int:
+    """Names, and nouns that the text repeats, by falling worth for their size. `unit` is a space's size."""
+    count, end = 0, 1
+    while end < table.shape[1] - 1:
+        first, term = end, table[TERM, end]
+        is_noun = not (
+            table[FLAGS, first] & HAS_DIGIT
+            or table[GAP, first] & (ATTACHED | TIGHT)
+            or table[STAGE, first] & MAIN_VERB
+        )
+        while end == first or (table[WORD, end] > 0 and joined[table[WORD, end]]):
+            is_noun = is_noun and table[ROLE, end] == PLAIN and not table[ASIDE, end]
+            end += 1
+        size, worth = (
+            totals[RIGHT, end - 1] - totals[LEFT, first] + 2 * unit,
+            totals[WORTH, end] - totals[WORTH, first],
+        )
+        is_key = topic[term] > 0 and (tally[COUNT, term] > 1 or tally[UPPER, term] > tally[LOWER, term])
+        is_whole = not table[GAP, end] & TIGHT and table[TO, end - 1] - table[FROM, first] > 1
+        is_whole = is_whole and not (table[GAP, end] & ATTACHED and table[ROLE, end] == VERB)
+        if is_noun and is_key and is_whole and worth > _LEAST_WORTH:
+            place = count
+            count = min(CANDIDATES, count + 1)
+            while place and worth * (tags[place - 1, _SIZE] + 5 * unit) > tags[place - 1, _WORTH] * (
+                size + 5 * unit
+            ):
+                for field in range(4):
+                    tags[place, field] = tags[place - 1, field]
+                place -= 1
+            tags[place, _FIRST], tags[place, _END], tags[place, _SIZE], tags[place, _WORTH] = (
+                first,
+                end,
+                size,
+                worth,
+            )
+    return count
+
+
+@kernel
+def choose(
+    table: Ints, stems: Hashes, nodes: Floats, tags: Floats, room: int, unit: int, spans: Ints
+) -> tuple[int, int]:
+    """`spans[0]` gets the best one's runs, last first, then its tags. Returns the runs and the total."""
+    best, best_runs, best_count = -NEVER, 0, 0
+    for length in range(LENGTHS):
+        node, count, score = length, 0, nodes[length, SCORE]
+        spare = (1 - nodes[length, SIZE]) * room - unit
+        while nodes[length, COLUMN] and (node or not count):
+            opened = int(nodes[node, PARENT])
+            spans[1, count, 0], spans[1, count, 1] = nodes[opened, COLUMN], nodes[node, COLUMN]
+            node, count = int(nodes[opened, PARENT]), count + 1
+        runs = count
+        for tag in range(len(tags) if runs else 0):
+            first, end = int(tags[tag, _FIRST]), int(tags[tag, _END])
+            is_new = tags[tag, _SIZE] <= spare + 1e-6 and count < runs + MOST_TAGS
+            for span in range(count):
+                is_new = is_new and not _shares_stem(
+                    table, stems, first, end, spans[1, span, 0] + 0, spans[1, span, 1] + 0
+                )
+            if is_new:
+                spans[1, count, 0], spans[1, count, 1] = first, end
+                spare, score, count = (
+                    spare - tags[tag, _SIZE],
+                    score + tags[tag, _WORTH] - _LEAST_WORTH / 2,
+                    count + 1,
+                )
+        if runs and score > best:
+            best, best_runs, best_count = score, runs, count
+            for span in range(count):
+                spans[0, span, 0], spans[0, span, 1] = spans[1, span, 0], spans[1, span, 1]
+    return best_runs, best_count
+
+
+@kernel
+def to_pieces(table: Ints, spans: Ints, runs: int, count: int, pieces: Ints) -> int:
+    """A row for each stretch of the source: two characters or zeros to put first, its start and its end."""
+    size = 0
+    for span in range(count):
+        first, end = spans[runs - 1 - span if span < runs else span]
+        for column in range(first, end):
+            if column == first or table[GAP, column] & BROKEN:
+                pieces[size, 0], pieces[size, 1] = joint(table, column)
+                pieces[size, 2] = table[FROM, column]
+                size += 1
+            pieces[size - 1, 3] = table[TO, column]
+    return size

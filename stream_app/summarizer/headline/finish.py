@@ -1,0 +1,70 @@
+"""Turns pieces of the source into the headline's string, and writes one when no phrase fits."""
+
+import regex
+
+from stream_app.summarizer.headline.brief import Brief, Limit
+from stream_app.text.analysis import CLOSED_CLASS, Text
+from stream_app.text.cutting import collapse
+
+BEFORE_TAGS, BETWEEN_TAGS = " | ", ", "
+
+_SUSPECTS = frozenset("()[]{}（）【】《》〈〉「」『』\"“”„«»‹›'‘’‚")
+# Not an apostrophe, nor the marks in Hebrew abbreviations and loan words.
+_MARK = regex.compile(
+    r"""[()\[\]{}（）【】《》〈〉「」『』«»‹›„‚]"""
+    r"""|(?<!\p{Hebr})["“”]|["“”](?!\p{Hebr})|(?<![\p{L}\p{M}\d])['‘’]|(?<![\p{Hebr}])['‘’](?![\p{L}\d])"""
+    r"""|(?<=[\p{Han}\p{Hangul}])['‘’]"""
+)
+_PAIRS = regex.compile(r"""\(\)|\[\]|\{\}|（）|【】|《》|〈〉|「」|『』|""|“”|„[“”]|””|«»|»«|‹›|''|‘’|‚‘""")
+_POSSESSIVE = regex.compile(r"s['’] ")
+_GRAPHEME = regex.compile(r"\X")
+
+
+def balanced(phrase: str) -> str:
+    """A cut may fall inside a quotation. Then the marks go."""
+    if _SUSPECTS.isdisjoint(phrase):
+        return phrase
+    marks = "".join(_MARK.findall(phrase))
+    while (rest := _PAIRS.sub("", marks)) != marks:
+        marks = rest
+    if not marks or (marks in ("'", "’") and _POSSESSIVE.search(phrase)):
+        return phrase
+    return collapse(_MARK.sub("", phrase))
+
+
+def capitalized(headline: str, text: Text) -> str:
+    """Georgian has capitals but opens no sentence with one, and "iPhone" is spelt as it is."""
+    if not headline[0].islower() or text.script == "Geor" or not headline.partition(" ")[0].islower():
+        return headline
+    is_dotted = headline[0] == "i" and text.language in ("tr", "az")
+    return ("İ" if is_dotted else headline[0].title()) + headline[1:]
+
+
+def last_resort(brief: Brief) -> str:
+    """Keywords, which claim nothing; else one word; else the graphemes that fit; else a dot."""
+    text, limit = brief.text, brief.limit
+    chosen: list[str] = []
+    for keyword in brief.keywords:
+        if limit.holds(BETWEEN_TAGS.join([*chosen, keyword])):
+            chosen.append(keyword)
+    if chosen:
+        return BETWEEN_TAGS.join(chosen)
+    fits = (text.word_ends - text.word_starts <= min(limit)).nonzero()[0]
+    for word in sorted(
+        fits[:200].tolist(), key=lambda word: text.term_flags[text.terms[word]] & CLOSED_CLASS
+    ):
+        if limit.holds(spelling := text.source[text.word_starts[word] : text.word_ends[word]]):
+            return spelling
+    return _opening_graphemes(text, limit) or "."
+
+
+def _opening_graphemes(text: Text, limit: Limit) -> str:
+    start = text.word_starts.item(0) if len(text.terms) else text.sentence_starts.item(0)
+    opening = collapse(text.source[start : start + min(limit) + 1])
+    end = size = 0
+    for grapheme in _GRAPHEME.finditer(opening):
+        size += len(grapheme[0].encode())
+        if size > limit.max_bytes or grapheme.end() > limit.max_chars:
+            break
+        end = grapheme.end()
+    return opening[:end].rstrip()

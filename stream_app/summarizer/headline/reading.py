@@ -1,0 +1,34 @@
+"""Reads a document's opening sentences as far as word lists allow. Writing and training both start here."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.compiled import Ints
+from stream_app.summarizer.headline.asides import mark_asides
+from stream_app.summarizer.headline.clauses import mark_clauses
+from stream_app.summarizer.headline.grammar import VERB_LAST, Grammar, grammar_of
+from stream_app.summarizer.headline.roles import mark_roles
+from stream_app.summarizer.headline.signals import SIGNALS, read_signals
+from stream_app.summarizer.headline.words import lay_out
+from stream_app.summarizer.topics import Topics
+from stream_app.text.analysis import Text
+from stream_app.text.characters import FOLDS
+
+
+class Reading(NamedTuple):
+    grammar: Grammar
+    table: Ints
+    signals: Ints  # a row for each column of the table
+
+
+def read_opening(text: Text, topics: Topics) -> Reading:
+    grammar, table = grammar_of(text.language, text.script), lay_out(text)
+    guesses = not len(grammar.keys) and grammar.order != VERB_LAST
+    mark_roles(text.codes, FOLDS, text.term_flags, grammar.slots, grammar.keys, grammar.roles, guesses, table)
+    mark_asides(text.term_flags, table)
+    mark_clauses(grammar.order, table)
+    signals = np.zeros((table.shape[1], len(SIGNALS)), np.int32)
+    seen = np.zeros(len(text.term_flags), np.int32)
+    read_signals(text.codes, len(text.sentence_starts), *topics, table, seen, signals)
+    return Reading(grammar, table, signals)

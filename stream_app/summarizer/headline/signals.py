@@ -1,0 +1,132 @@
+"""Each word's chance of being in a headline: a logistic model over signals that every language has."""
+
+import math
+
+import numpy as np
+
+from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.summarizer.headline.clauses import AFTER_VERB, BEFORE_VERB, FRONTED, MAIN_VERB
+from stream_app.summarizer.headline.grammar import ROLES
+from stream_app.summarizer.headline.words import (
+    ASIDE,
+    FLAGS,
+    FROM,
+    GAP,
+    PAUSE,
+    RANK,
+    ROLE,
+    SENTENCES,
+    STAGE,
+    TERM,
+    TO,
+    WORD,
+)
+from stream_app.summarizer.topics import COUNT, LOWER, SPREAD, UPPER, letters
+from stream_app.text.analysis import HAS_DIGIT, IN_QUOTES, UNSPACED_WORD
+
+_KINDS = 4  # function word, other word, name, number
+_STEPS = 8
+# Each signal has a weight for each of its values. docs/headlines.md says what the values are.
+SIGNALS = {
+    "place": SENTENCES * _STEPS,
+    "commas": SENTENCES * 4,
+    "count": _KINDS * _STEPS,
+    "spread": _KINDS * _STEPS,
+    "length": _KINDS * _STEPS,
+    "topic": _STEPS,
+    "role": len(ROLES),
+    "setting": 4,
+    "clause": _STEPS,
+    "before": _STEPS,
+    "after": _STEPS,
+    "collocation": 4,
+    "repeat": 2 * 3,
+    "sentence": _STEPS,
+}
+OFFSETS = np.cumsum([0, *SIGNALS.values()]).astype(np.int32)
+
+_STEP_OF = np.searchsorted([1, 2, 3, 4, 6, 10, 16], np.arange(17), side="right")
+_BY_TITLE = 0.6  # the share of its doubt that a word loses by being in the title
+
+
+@step
+def _steps(value: int) -> int:
+    return int(_STEP_OF[min(value, len(_STEP_OF) - 1)])
+
+
+@kernel
+def read_signals(
+    codes: Ints,
+    sentences: int,
+    topic: Floats,
+    tally: Ints,
+    joined: Ints,
+    table: Ints,
+    seen: Ints,
+    signals: Ints,
+) -> None:
+    """`signals` has a row for each column of the table, and `seen` a zero for each term."""
+    place = commas = since_verb = length = 0
+    for column in range(1, table.shape[1] - 1):
+        word, term, rank = table[WORD, column], table[TERM, column], table[RANK, column]
+        if word < 0:
+            place = commas = since_verb = length = 0
+            continue
+        while table[WORD, column - 1] < 0 and table[WORD, column + length] >= 0:
+            length += 1
+        flags, stage, row = table[FLAGS, column], table[STAGE, column], signals[column]
+        kind = (
+            3
+            if flags & HAS_DIGIT
+            else 0
+            if not topic[term]
+            else 1 + (tally[UPPER, term] > tally[LOWER, term])
+        )
+        commas += place > 0 and table[GAP, column] & PAUSE > 0 and not table[ASIDE, column - 1]
+        since_verb += stage & AFTER_VERB > 0
+        row[0] = rank * _STEPS + min(_STEPS - 1, place // 5)
+        row[1] = rank * 4 + min(3, commas)
+        row[2] = kind * _STEPS + _steps(tally[COUNT, term] - 1)
+        row[3] = kind * _STEPS + min(_STEPS - 1, 12 * (tally[SPREAD, term] - 1) // sentences)
+        row[4] = kind * _STEPS + min(
+            _STEPS - 1, letters(codes, table[FROM, column] + 0, table[TO, column] + 0) * 2 // 3
+        )
+        row[5] = _steps(int(math.sqrt(topic[term]) / 2))
+        row[6] = table[ROLE, column]
+        row[7] = table[ASIDE, column] + 2 * (flags & IN_QUOTES > 0)
+        row[8] = (
+            min(7, 4 + since_verb // 4)
+            if since_verb
+            else 3
+            if stage & FRONTED
+            else stage & (BEFORE_VERB | MAIN_VERB)
+        )
+        for side in range(2):
+            other = column - 1 + 2 * side
+            uses = tally[COUNT, table[TERM, other]] * (topic[table[TERM, other]] > 0)
+            is_near = table[WORD, other] >= 0 and not table[GAP, column + side] & PAUSE
+            row[9 + side] = min(_STEPS - 1, 1 + _steps(uses)) * is_near
+        row[11] = joined[word] + 2 * (word + 1 < len(joined) and joined[word + 1] > 0)
+        row[12] = 3 * (kind > 0) + (2 if seen[term] == rank + 1 else seen[term] > 0)
+        row[13] = min(_STEPS - 1, length // 7)
+        seen[term] = rank + 1
+        place += not table[ASIDE, column]
+
+
+@kernel
+def weigh_signals(
+    signals: Ints, weights: Floats, table: Ints, title: Ints, seen: Ints, worths: Floats, tune: Floats
+) -> None:
+    """A word's worth is its chance. Without spaces, where words are short, a longer one says more."""
+    for term in title:
+        seen[term] = -1
+    for column in range(len(signals)):
+        total = 0.0
+        for signal in range(signals.shape[1]):
+            total += weights[OFFSETS[signal] + signals[column, signal]]
+        chance = 1 / (1 + math.exp(-total))
+        if seen[table[TERM, column]] < 0 and signals[column, 5]:
+            chance += _BY_TITLE * (1 - chance)
+        chance += tune[2]
+        size = min(4, table[TO, column] - table[FROM, column])
+        worths[column] = chance * (tune[1] * size if table[FLAGS, column] & UNSPACED_WORD else tune[0])

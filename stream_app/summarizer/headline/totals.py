@@ -1,0 +1,93 @@
+"""Running totals over the table, so that the search can measure any run or any jump in one subtraction."""
+
+from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.summarizer.headline.clauses import BEFORE_VERB, FRONTED, INSERTED, MAIN_VERB
+from stream_app.summarizer.headline.grammar import (
+    ARTICLE,
+    CLAUSE,
+    CONJUNCTION,
+    EDGE,
+    HEDGE,
+    LIGHT_VERB,
+    NEGATING,
+    OBJECT,
+    PREPOSITION,
+    SUBJECT,
+)
+from stream_app.summarizer.headline.words import (
+    ASIDE,
+    ATTACHED,
+    BROKEN,
+    FLAGS,
+    FROM,
+    GAP,
+    MARK,
+    ROLE,
+    SPACED,
+    STAGE,
+    TO,
+)
+from stream_app.text.analysis import UNSPACED_WORD
+
+# The rows. The first two are the size up to a word's start and up to its end; the rest sum earlier columns.
+LEFT, RIGHT = range(2)
+WORTH = 2
+NEEDED = 3  # the cost of skipping
+HEADS = 4  # verbs and the like: a jump over one lands in another clause
+NEGATIONS = 5
+SOLID = 6  # words that are not spare
+TOTALS = 7
+
+TOPIC_HEAD = 1000  # a subject outweighs any number of verbs
+
+
+@step
+def is_spare(table: Ints, column: int) -> bool:
+    """Headlines leave it out with no harm to their grammar."""
+    role = table[ROLE, column]
+    return bool(
+        table[ASIDE, column] or role == ARTICLE or (role == LIGHT_VERB and not table[GAP, column] & ATTACHED)
+    )
+
+
+@step
+def size_of(code: int, per_byte: int, least: int) -> int:
+    return max(least, per_byte * (1 if code < 0x80 else 2 if code < 0x800 else 3 if code < 0x10000 else 4))
+
+
+@step
+def joint(table: Ints, column: int) -> tuple[int, int]:
+    """What stands before a run that resumes here: a comma or 0, and a space or 0."""
+    is_spaced = (
+        table[GAP, column] & SPACED or not (table[FLAGS, column] | table[FLAGS, column - 1]) & UNSPACED_WORD
+    )
+    flows = table[STAGE, column] & MAIN_VERB or table[ROLE, column] == PREPOSITION or table[ASIDE, column - 1]
+    return 0 if flows else table[MARK, column] + 0, 0x20 if is_spaced else 0
+
+
+@kernel
+def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, totals: Floats) -> None:
+    size = 0
+    for column in range(1, table.shape[1] - 1):
+        role, start = table[ROLE, column], table[FROM, column]
+        if table[GAP, column] & BROKEN:
+            for code in joint(table, column):
+                size += size_of(code, per_byte, least) if code else 0
+        elif table[ROLE, column - 1] != EDGE:
+            for i in range(table[TO, column - 1], start):
+                size += size_of(codes[i] + 0, per_byte, least)
+        totals[LEFT, column] = size
+        for i in range(start, table[TO, column]):
+            size += size_of(codes[i] + 0, per_byte, least)
+        totals[RIGHT, column] = size
+        stage, is_solid = table[STAGE, column], not is_spare(table, column)
+        needed = 1.5 * (role == HEDGE or (stage & MAIN_VERB > 0 and is_solid)) + 0.5 * (
+            role in (SUBJECT, OBJECT)
+        )
+        needed += 0.8 * (role == CONJUNCTION and stage & (BEFORE_VERB | FRONTED | INSERTED) == BEFORE_VERB)
+        heads = (CLAUSE <= role <= LIGHT_VERB and is_solid) + TOPIC_HEAD * (role == SUBJECT)
+        totals[WORTH, column + 1] = totals[WORTH, column] + worths[column]
+        totals[NEEDED, column + 1] = totals[NEEDED, column] + needed
+        totals[HEADS, column + 1] = totals[HEADS, column] + heads
+        totals[NEGATIONS, column + 1] = totals[NEGATIONS, column] + (role == NEGATING)
+        totals[SOLID, column + 1] = totals[SOLID, column] + is_solid
