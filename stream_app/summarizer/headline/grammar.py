@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stream_app.compiled import Hashes, Ints
-from stream_app.text.lexicon import _index as index_words
+from stream_app.text.lexicon import index_words
 
 # Neighbours here are tested as ranges. All but the first two can be lists in `grammar.toml`.
 ROLES = (
