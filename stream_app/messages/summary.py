@@ -72,6 +72,8 @@ class SummaryMessage(TypedDict):
     watchlist: NotRequired[Annotated[list[str], Field(description="The watchlist's terms that were hit.")]]
     text: NotRequired[Annotated[str, Field(description="What the offsets refer to, with `include_text`.")]]
     explain: NotRequired[list[Explanation]]
+    lang: NotRequired[Annotated[str, Field(description="The document's, if it has one.")]]
+    source: NotRequired[Annotated[str, Field(description="The document's, if it has one.")]]
     meta: NotRequired[Any]
 
 
@@ -141,6 +143,10 @@ def summarize_prepared(
         message["text"] = text.source
     if explain:
         message["explain"] = _explain(prepared.table, model, summary.ranking)
+    if document.lang:
+        message["lang"] = document.lang
+    if document.source:
+        message["source"] = document.source
     if document.meta is not None:
         message["meta"] = document.meta
     return message
