@@ -1,5 +1,6 @@
 """`muse-stream demo`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,12 +9,19 @@ from stream_app.cli.document_options import flag
 
 commands = typer.Typer()
 
+SERVE_PORT = 6066
+
 
 @commands.command()
 def demo(
+    serve: Annotated[bool, flag("serve", "Keep going, with the web console.")] = False,
     http_port: Annotated[
-        int, flag("http-port", "The worker's HTTP port. 0 takes a free one.", min=0, max=65535, metavar="N")
-    ] = 0,
+        int | None,
+        flag("http-port", f"{SERVE_PORT} with --serve, else a free one (0).", min=0, max=65535, metavar="N"),
+    ] = None,
+    marks: Annotated[Path, flag("marks", "Where the console keeps marks.", metavar="FILE")] = Path(
+        "demo-marks.sqlite"
+    ),
 ) -> None:
     """Stream news in ten scripts through a worker, and swap its model live."""
     import asyncio
@@ -23,13 +31,26 @@ def demo(
 
     # Here and not on the worker's thread, where Ctrl-C could not interrupt a first compilation.
     warm_up(load_model("default"))
-    asyncio.run(_run(http_port))
+    if serve:
+        _serve(SERVE_PORT if http_port is None else http_port, marks)
+    else:
+        asyncio.run(_tour(http_port or 0))
 
 
-async def _run(http_port: int) -> None:
+async def _tour(http_port: int) -> None:
     from stream_app.cli.demo.screen import Screen
     from stream_app.cli.demo.stage import open_stage
     from stream_app.cli.demo.tour import run_tour
 
-    async with open_stage(http_port) as kafka:
+    async with open_stage(http_port) as (kafka, _):
         await run_tour(kafka, Screen())
+
+
+def _serve(http_port: int, marks: Path) -> None:
+    from stream_app.cli.console_launch import Token, run_until_stopped
+    from stream_app.cli.demo.serving import serve_demo
+    from stream_app.service.app import listen
+
+    token = Token.read(None)
+    with listen("127.0.0.1", http_port) as listener:
+        run_until_stopped(serve_demo(listener, token, marks))

@@ -22,7 +22,7 @@ SUMMARY_WORDS = 55
 
 
 @asynccontextmanager
-async def open_stage(http_port: int) -> AsyncIterator[KafkaSettings]:
+async def open_stage(http_port: int) -> AsyncIterator[tuple[KafkaSettings, Worker]]:
     """A broker with a worker that is ready. Port 0 is any free one."""
     with listen("127.0.0.1", http_port) as listener, EmbeddedBroker() as broker:
         kafka = KafkaSettings(broker=broker.address)
@@ -34,7 +34,7 @@ async def open_stage(http_port: int) -> AsyncIterator[KafkaSettings]:
                 await asyncio.sleep(0.02)
             if serving.done():
                 serving.result()
-            yield kafka
+            yield kafka, worker
         finally:
             stop.set()
             await serving

@@ -1,0 +1,78 @@
+"""`muse-stream console`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from stream_app.cli.document_options import flag, with_defaults, with_reader
+from stream_app.cli.kafka_options import KAFKA, with_kafka
+from stream_app.cli.terminal import counted, warn
+
+commands = typer.Typer()
+
+MARKING = "Marking"
+
+
+@commands.command()
+@with_kafka
+@with_defaults
+@with_reader
+def console(
+    kafka: Any,
+    reader: Any,
+    defaults: Any,
+    http_host: Annotated[
+        str, flag("http-host", "Off loopback, reading needs the token too.", metavar="HOST")
+    ] = "127.0.0.1",
+    http_port: Annotated[int, flag("http-port", "0 takes a free one.", min=0, max=65535, metavar="N")] = 6067,
+    token_file: Annotated[
+        Path | None, flag("token-file", "Or set MUSE_STREAM_TOKEN. Else one is made up.", metavar="FILE")
+    ] = None,
+    marks: Annotated[Path, flag("marks", "Where marks are kept.", MARKING, metavar="FILE")] = Path(
+        "marks.sqlite"
+    ),
+    corpus: Annotated[
+        list[Path] | None, flag("corpus", "Documents to mark. Repeatable.", MARKING, metavar="PATH")
+    ] = None,
+    extract_words: Annotated[
+        str, flag("extract-words", "The length of an extract.", MARKING, metavar="MIN-MAX")
+    ] = "70-100",
+    group: Annotated[
+        str, flag("group", "The workers' group, in place of P.", KAFKA, metavar="NAME", show_default=False)
+    ] = "",
+) -> None:
+    """Watch the stream in a browser, see why, roll out models, and mark documents.
+
+    Give it the workers' flags for reading documents and for lengths, so that it explains what they did.
+    """
+    from stream_app.cli.console_launch import Token, run_until_stopped
+    from stream_app.console.app import serve_console
+    from stream_app.console.marking.sheet import WordLimits
+    from stream_app.console.settings import ConsoleSettings
+    from stream_app.messages.model_file import load_model
+    from stream_app.messages.summary import warm_up
+    from stream_app.service.app import listen
+    from stream_app.service.logs import start_logging
+
+    settings = ConsoleSettings(kafka, marks, WordLimits.parse(extract_words), reader, defaults, group)
+    token = Token.read(token_file)
+    with listen(http_host, http_port) as listener:
+        _prepare_marks(settings, corpus or [])
+        warm_up(load_model("default"))
+        start_logging()
+        print(token.link(listener), flush=True)
+        run_until_stopped(serve_console(settings, token.value, listener))
+
+
+def _prepare_marks(settings: Any, corpus: list[Path]) -> None:
+    from stream_app.console.marking.importing import import_corpus
+    from stream_app.console.marking.store import Store
+
+    store = Store(settings.marks, settings.extract_words)
+    # A wrong file is refused now. A new one waits for its first use, as the folder may be read-only.
+    if settings.marks.exists():
+        store.add([])
+    if corpus:
+        read, new = import_corpus(store, corpus, warn)
+        warn(f"{counted(read, 'document')} to mark, {new:,} of them new")

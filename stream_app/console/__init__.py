@@ -1,0 +1,1 @@
+"""The web console: one more Kafka client, with pages to watch, explain, roll out and mark."""

@@ -1,0 +1,1 @@
+"""The requests that the pages make, a module for each view."""

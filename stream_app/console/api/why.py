@@ -1,0 +1,130 @@
+"""Why this summary: a feed item or a pasted document, explained by one model or two."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+from aiohttp import web
+from pydantic import Field
+
+from stream_app.console.api.exchange import FORM_BYTES, Form, answer, read_form
+from stream_app.console.catalog import find_model, list_models
+from stream_app.console.connection import Connection
+from stream_app.console.explanation import check_size, explain, show_document, show_summary
+from stream_app.console.labels import METHODS
+from stream_app.console.originals import ITEM_PATTERN, Original, fetch_original
+from stream_app.console.settings import ConsoleSettings
+from stream_app.console.summaries import Published
+from stream_app.console.workshop import Workshop
+from stream_app.errors import UserError
+from stream_app.messages.document import Document
+from stream_app.messages.model_file import ModelFile
+from stream_app.messages.reader import too_large
+from stream_app.messages.summary import Prepared, prepare
+from stream_app.summarizer.focus import Watchlist
+
+_ESCAPED_BYTES = 2  # JSON writes a line break or a quote in two bytes.
+
+_watchlist = lru_cache(maxsize=1)(Watchlist)
+
+
+class Question(Form):
+    """With no model, an item gets the one that summarized it, and pasted text the default."""
+
+    item: Annotated[str, Field(pattern=ITEM_PATTERN)] | None = None
+    text: str = ""
+    title: str = ""
+    format: Literal["text", "html", "record"] = "text"
+    model: str = Field(default="", max_length=100)
+    other: str = Field(default="", max_length=100)
+
+
+@dataclass(frozen=True)
+class WhyApi:
+    settings: ConsoleSettings
+    connection: Connection
+    workshop: Workshop
+
+    def routes(self) -> list[web.RouteDef]:
+        return [web.post("/explain", self.explain, name="explain")]
+
+    async def explain(self, request: web.Request) -> web.Response:
+        async with self.workshop.place():
+            most_bytes = _ESCAPED_BYTES * self.settings.reader.max_bytes + FORM_BYTES
+            question = await read_form(request, Question, most_bytes)
+            original = await self._original(question.item) if question.item else None
+            usual = original.summary.model if original else (await list_models(self.connection))["default"]
+            names = [name for name in (question.model or str(usual), question.other) if name]
+            files = [(name, await self._model(name)) for name in names]
+            terms = await self._watched()
+            return await self.workshop.run(lambda: self._answer(question, original, files, terms))
+
+    async def _original(self, item: str) -> Original:
+        async with self.connection.control():
+            return await fetch_original(self.settings.kafka, item)
+
+    async def _model(self, name: str) -> ModelFile | UserError:
+        """A model that cannot be had leaves the rest of the page standing."""
+        try:
+            return await find_model(self.connection, name)
+        except UserError as error:
+            return error
+
+    async def _watched(self) -> tuple[str, ...]:
+        if not self.connection.is_up:
+            return ()
+        async with self.connection.control() as admin:
+            return tuple(await admin.watchlist())
+
+    def _answer(
+        self,
+        question: Question,
+        original: Original | None,
+        files: list[tuple[str, ModelFile | UserError]],
+        terms: tuple[str, ...],
+    ) -> web.Response:
+        document = original.document(self.settings.reader) if original else self._pasted(question)
+        prepared, watchlist = check_size(prepare(document)), _watchlist(terms) if terms else None
+        sent = original.summary if original else None
+        columns = [
+            self._column(prepared, name, file, watchlist, sent if sent and sent.model == name else None)
+            for name, file in files
+        ]
+        hits = [(hit.start, hit.end) for hit in watchlist.find(prepared.table.text)] if watchlist else []
+        return answer({"document": show_document(prepared, hits), "columns": columns})
+
+    def _pasted(self, question: Question) -> Document:
+        reader, value = self.settings.reader, question.text.encode(errors="replace")
+        if question.format == "record":
+            return reader.parse(value, "pasted")
+        if len(value) > reader.max_bytes:
+            raise too_large(reader.max_bytes)
+        fields = {"text": question.text, "title": question.title.strip() or None, "format": question.format}
+        return reader.complete(fields, "pasted")
+
+    def _column(
+        self,
+        prepared: Prepared,
+        name: str,
+        file: ModelFile | UserError,
+        watchlist: Watchlist | None,
+        sent: Published | None,
+    ) -> dict[str, Any]:
+        """What the worker really sent is shown, even where the console would choose otherwise."""
+        if sent and sent.sentence_count != len(prepared.table.text.sentence_starts):
+            raise UserError(
+                "the console reads this document otherwise than the worker did; run the workers' release, "
+                "with their --field, --plain-text and --html flags"
+            )
+        try:
+            if isinstance(file, UserError):
+                raise file
+            summary, scores = explain(prepared, file.build(), self.settings.defaults, watchlist)
+        except UserError as error:
+            return {**(show_summary(sent) if sent else {"model": name}), "problem": str(error)}
+        return {
+            **show_summary(sent or summary),
+            "method": METHODS.get(file.selection.method, ""),
+            "scores": scores,
+            "differs": bool(sent and sent.summary != summary.summary),
+        }

@@ -1,0 +1,93 @@
+"""The console's web server: the pages, and the guard in front of every request for data."""
+
+import asyncio
+import socket
+from collections.abc import Iterable
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from stream_app.console.access import Access, is_loopback
+from stream_app.console.api.exchange import answer
+from stream_app.console.api.feed import FeedApi
+from stream_app.console.api.marking import MarkingApi
+from stream_app.console.api.models import ModelsApi
+from stream_app.console.api.why import WhyApi
+from stream_app.console.connection import Connection
+from stream_app.console.marking.store import Store
+from stream_app.console.refusals import Refused
+from stream_app.console.settings import ConsoleSettings
+from stream_app.console.workshop import Workshop
+from stream_app.errors import UserError
+from stream_app.service.clients import BrokerUnreachable
+
+STATIC = Path(__file__).with_name("static")
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+async def serve_console(
+    settings: ConsoleSettings, token: str, listener: socket.socket, more: Iterable[web.RouteDef] = ()
+) -> None:
+    """Until cancelled. The routes in `more` are served beside the console's, with no guard."""
+    connection = Connection(settings.kafka, settings.group)
+    app = web.Application(client_max_size=settings.reader.max_bytes)
+    app.add_routes([web.get("/", _page), web.static("/static", STATIC), *more])
+    app.add_subapp("/api", _api(settings, connection, Access(token, is_loopback(listener.getsockname()[0]))))
+    app.on_response_prepare.append(_add_headers)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        await connection.run()
+    finally:
+        await asyncio.shield(runner.cleanup())
+
+
+def _api(settings: ConsoleSettings, connection: Connection, access: Access) -> web.Application:
+    workshop, store = Workshop(), Store(settings.marks, settings.extract_words)
+    api = web.Application(middlewares=[_guard(access)])
+    api.add_routes(FeedApi(connection, access).routes())
+    api.add_routes(WhyApi(settings, connection, workshop).routes())
+    api.add_routes(ModelsApi(connection).routes())
+    api.add_routes(MarkingApi(settings, connection, workshop, store).routes())
+    return api
+
+
+def _guard(access: Access) -> Middleware:
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        # Explaining changes nothing. It is a POST only because it carries a document.
+        reads = request.method in ("GET", "HEAD") or request.match_info.route.name == "explain"
+        try:
+            access.check(request, changes=not reads)
+            return await handler(request)
+        except Refused as error:
+            return _refusal(error.status, error.code, error)
+        except BrokerUnreachable as error:
+            return _refusal(503, "no_broker", error)
+        except UserError as error:
+            return _refusal(Refused.status, Refused.code, error)
+
+    return guard
+
+
+def _refusal(status: int, code: str, error: UserError) -> web.Response:
+    return answer({"error": {"code": code, "message": str(error)}}, status)
+
+
+async def _page(_: web.Request) -> web.FileResponse:
+    return web.FileResponse(STATIC / "index.html")
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)

@@ -1,0 +1,58 @@
+"""How far the assessors agree, and the corpus that their extracts make (MUSE paper, section 4.3)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from statistics import mean
+from typing import Any, NamedTuple
+
+from stream_app.console.marking.store import Marked
+from stream_app.messages import exact_json
+from stream_app.training.rouge import rouge
+
+LEAST_AGREEMENT = 0.5
+
+
+class Assessor(NamedTuple):
+    name: str
+    extracts: int
+    shared: int  # of those, the ones whose document someone else has marked too
+    agreement: float | None
+
+    @property
+    def is_kept(self) -> bool:
+        """With nobody to compare with, there is no ground for leaving someone out."""
+        return self.agreement is None or self.agreement >= LEAST_AGREEMENT
+
+
+def assess(marked: list[Marked]) -> dict[str, Assessor]:
+    """Agreement is the mean ROUGE-1 recall of someone's extracts against the others' of the same text."""
+    scores = defaultdict(list)
+    for sheet, extracts in marked:
+        texts = {name: sheet.extract(chosen) for name, chosen in extracts.items()}
+        for name, text in texts.items():
+            if others := [other for by, other in texts.items() if by != name]:
+                scores[name].append(rouge(text, others, "rouge-1"))
+    counts = Counter(name for each in marked for name in each.extracts)
+    return {
+        name: Assessor(name, count, len(scores[name]), mean(scores[name]) if scores[name] else None)
+        for name, count in sorted(counts.items())
+    }
+
+
+def corpus(marked: list[Marked], assessors: dict[str, Assessor], everyone: bool) -> Iterator[dict[str, Any]]:
+    for sheet, extracts in marked:
+        if kept := {name: each for name, each in extracts.items() if everyone or assessors[name].is_kept}:
+            yield {
+                **sheet.model_dump(include={"id", "title", "lang", "source", "text"}, exclude_none=True),
+                # So that `train` fits the model at the length that the assessors worked to.
+                "options": {"max_words": max(1, *map(sheet.words, kept.values()))},
+                "summaries": [sheet.extract(chosen) for chosen in kept.values()],
+                "assessors": [
+                    {"name": name, "agreement": assessors[name].agreement, "sentences": chosen}
+                    for name, chosen in kept.items()
+                ],
+            }
+
+
+def export(marked: list[Marked], everyone: bool) -> bytes:
+    return b"".join(exact_json.dumps(record) + b"\n" for record in corpus(marked, assess(marked), everyone))

@@ -1,0 +1,21 @@
+"""Adds a corpus to the documents to mark. It takes whatever `train` reads, with or without references."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from stream_app.console.explanation import check_size
+from stream_app.console.marking.sheet import Sheet
+from stream_app.console.marking.store import Store
+from stream_app.errors import UserError
+from stream_app.training.corpus import CorpusReader
+
+
+def import_corpus(store: Store, paths: Iterable[Path], on_problem: Callable[[str], None]) -> tuple[int, int]:
+    """How many documents were read, and how many of them are new."""
+    sheets = []
+    for example in CorpusReader(on_problem).read(paths):
+        try:
+            sheets.append(Sheet.of(check_size(example.prepared)))
+        except UserError as error:
+            on_problem(f"{example.corpus}, {example.prepared.document.id}: {error}")
+    return len(sheets), store.add(sheets)

@@ -1,0 +1,21 @@
+"""What the console can be told. The command line fills these in."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stream_app.console.marking.sheet import WordLimits
+from stream_app.messages.document import Options
+from stream_app.messages.reader import DocumentReader
+from stream_app.service.settings import KafkaSettings
+
+
+@dataclass(frozen=True)
+class ConsoleSettings:
+    """`reader`, `defaults` and `group` should be the workers' own."""
+
+    kafka: KafkaSettings
+    marks: Path
+    extract_words: WordLimits
+    reader: DocumentReader = field(default_factory=DocumentReader)
+    defaults: Options = field(default_factory=Options)
+    group: str = ""

@@ -1,0 +1,60 @@
+// Shows the view that the address names. A view is built once, so it keeps its state while hidden.
+
+import { takeTokenFromLink } from "./parts/api.js";
+import { empty, h } from "./parts/dom.js";
+import { status, unlock, watchStatus } from "./parts/status.js";
+import { feedView } from "./views/feed.js";
+import { markingView } from "./views/marking.js";
+import { modelsView } from "./views/models.js";
+import { whyView } from "./views/why.js";
+
+const main = document.querySelector("main");
+const views = { feed: feedView(), why: whyView(), models: modelsView(), marking: markingView() };
+const locked = empty(
+  "This console is locked",
+  "From this address, reading needs the token too.",
+  h("button.primary", { onclick: unlock }, "Enter the token"),
+);
+let visit = new AbortController();
+
+function route() {
+  takeTokenFromLink();
+  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  const name = Object.hasOwn(views, path) ? path : "feed";
+  visit.abort();
+  visit = new AbortController();
+  for (const link of document.querySelectorAll(".top nav a")) {
+    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+    if (link.ariaCurrent) document.title = `${link.textContent} · muse-stream`;
+  }
+  show(status.locked ? locked : views[name].element);
+  if (!status.locked) views[name].enter(new URLSearchParams(query), visit.signal);
+}
+
+function show(element) {
+  if (main.firstChild === element) return;
+  const hadFocus = main.contains(document.activeElement);
+  main.replaceChildren(element);
+  scrollTo(0, 0);
+  if (hadFocus) main.focus({ preventScroll: true });
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (localStorage.theme ?? system) === "dark" ? "light" : "dark";
+  if (next === system) localStorage.removeItem("theme");
+  else localStorage.theme = next;
+  applyTheme();
+}
+
+function applyTheme() {
+  document.documentElement.style.colorScheme = localStorage.theme ?? "";
+}
+
+document.querySelector("#theme").onclick = switchTheme;
+document.querySelector("#skip").onclick = () => main.focus();
+addEventListener("hashchange", route);
+status.addEventListener("access", route);
+applyTheme();
+route();
+watchStatus();

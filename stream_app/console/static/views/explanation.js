@@ -1,0 +1,105 @@
+// A document with its chosen sentences marked, and a column of scores for each model.
+
+import { bar, barChart, figure, partName, scaleOf } from "../parts/bars.js";
+import { arrowKeys, h, notice } from "../parts/dom.js";
+import { counted, isolated, keywords, marked, modelName, scriptName, written } from "../parts/text.js";
+
+const SIDES = ["first", "second"];
+const REASONS = 3;
+
+export function explanation({ document, columns }, action) {
+  const scored = columns.map((column, place) => ({
+    ranks: {},
+    ...column,
+    side: SIDES[place],
+    scale: scaleOf(column.scores?.map((each) => each.score) ?? []),
+  }));
+  return [
+    h("div.summaries", {}, scored.map((column) => summaryCard(document, column))),
+    h("section.panel.sentences", { "--models": scored.length },
+      h("header.document-top", {}, heading(document, scored), action),
+      h("div.sentence-row.column-names", {},
+        h("span", {}, "Open a sentence to see all of its score"),
+        scored.map((column) => h(`span.${column.side}`, {}, h("span.key"), modelName(column.model))),
+      ),
+      arrowKeys(h("div", {}, document.sentences.map((_, index) => sentenceRow(document, index, scored))), "summary"),
+    ),
+  ];
+}
+
+function heading(document, [first, second]) {
+  const shared = second?.summary && Object.keys(first.ranks).filter((index) => index in second.ranks).length;
+  return h("div", {},
+    written("h2", document, document.title || "The document"),
+    h("p.facts", {},
+      document.source && h("strong", {}, isolated(document.source)),
+      isolated(document.id),
+      h("span", {}, scriptName(document.script)),
+      h("span", {}, counted(document.sentences.length, "sentence")),
+      second?.summary && h("strong", {}, `${shared} chosen by both models`),
+    ),
+  );
+}
+
+function summaryCard(document, column) {
+  return h(`section.panel.summary-card.${column.side}`, {},
+    h("p.facts", {}, h("strong", {}, h("span.key"), modelName(column.model))),
+    column.summary && [
+      written("h2", document, column.headline),
+      written("p.summary", document, column.summary),
+      keywords(document, column.keywords),
+    ],
+    column.problem && notice("warn", "There are no scores, as the console cannot load this model: ", column.problem, "."),
+    column.differs && notice("warn",
+      "This is what the worker sent. The console would choose otherwise: the watchlist has changed since, ",
+      "or the console was not given the worker's length flags."),
+    column.method && h("p.method", {}, column.method),
+  );
+}
+
+function sentenceRow(document, index, columns) {
+  const { runs, paragraph } = document.sentences[index];
+  const sides = columns.filter((column) => index in column.ranks).map((column) => column.side);
+  const text = h("span", {}, marked(runs));
+  if (sides.length) text.classList.add("chosen", sides.length > 1 ? "both" : sides[0]);
+  const row = h("details.sentence", {},
+    h("summary.sentence-row", {},
+      h("span.sentence-body", {}, h("span.index", {}, `${index + 1}`), written("span.sentence-text", document, text)),
+      columns.map((column) => scoreCell(column, index)),
+    ),
+  );
+  row.classList.toggle("opens-paragraph", index > 0 && paragraph !== document.sentences[index - 1].paragraph);
+  // Drawn when opened, as a long document has thousands of bars.
+  row.addEventListener("toggle", () => row.append(parts(columns, index)), { once: true });
+  return row;
+}
+
+function scoreCell(column, index) {
+  const { score, parts = [] } = column.scores?.[index] ?? {};
+  const rank = column.ranks[index];
+  return h(`span.score.${column.side}${rank ? ".taken" : ""}`, {},
+    h("span.score-line", {},
+      column.scores && [bar(score, column.scale), figure(score, column.scale)],
+      h("span.rank", { title: rank && `Chosen, at rank ${rank}` }, rank && [h("span.unseen", {}, "chosen, rank "), `${rank}`]),
+    ),
+    h("span.reasons", {}, reasons(parts)),
+  );
+}
+
+/** The parts that added most. Words say more than the sums that stand beside them. */
+function reasons(parts) {
+  const gains = parts.filter((part) => part.value > 0 && !part.rest);
+  const words = gains.filter((part) => part.word);
+  const best = words.length ? words.slice(0, REASONS) : gains.slice(0, REASONS - 1);
+  return best.map((part, place) => [place > 0 && " · ", partName(part)]);
+}
+
+function parts(columns, index) {
+  return h("div.parts", {}, columns.filter((column) => column.scores).map((column) => {
+    const { parts } = column.scores[index];
+    return h(`div.${column.side}`, {},
+      h("p.facts", {}, h("span", {}, "What makes up the score of ", modelName(column.model))),
+      parts.length ? barChart(parts) : h("p.muted", {}, "Nothing adds to this sentence's score."),
+    );
+  }));
+}

@@ -1,0 +1,130 @@
+// Models: what is in use, who runs it, each model's weights, and the history.
+
+import { change, poll, read } from "../parts/api.js";
+import { barChart } from "../parts/bars.js";
+import { ask, toast } from "../parts/dialogs.js";
+import { empty, field, fill, h, link, notice, panel, whenChanged } from "../parts/dom.js";
+import { asSentence, modelName } from "../parts/text.js";
+import { historyTable, rolesOf, routesTable, trials, workersTable } from "./rollout.js";
+
+const POLL_MS = 1500;
+
+export function modelsView() {
+  const [problem, current, others, list, detail, workers, routes, history] = Array.from({ length: 8 }, () => h("div"));
+  const body = h("div.stack", { hidden: true },
+    h("div.roles", {}, current, others),
+    h("section.panel.catalog", {}, list, detail),
+    panel("Workers", workers),
+    panel("Routes", routes),
+    panel("History", history),
+  );
+  const element = h("div.models", {},
+    h("header.page-top", {}, h("div", {},
+      h("h1", {}, "Models"),
+      h("p.muted", {}, "A change reaches every worker while it runs, and is kept in the history."),
+    )),
+    problem,
+    body,
+  );
+  const activate = h("button.primary", { onclick: confirmActivation }, "Activate");
+  const rollBack = h("button", { onclick: confirmRollback }, "Roll back");
+  const into = (target, draw) => whenChanged((data) => fill(target, draw(data)));
+  const show = {
+    problem: into(problem, (message) => message && empty("The models cannot be shown", message)),
+    current: into(current, (data) => defaultCard(data, rollBack)),
+    others: into(others, trials),
+    list: whenChanged(drawList),
+    workers: into(workers, workersTable),
+    routes: into(routes, routesTable),
+    history: into(history, historyTable),
+  };
+
+  let rollout;
+  let chosen;
+  let drawn;
+
+  async function refresh(signal) {
+    const [latest, models] = await Promise.all([read("rollout", { signal }), read("models", { signal })]);
+    rollout = latest;
+    chosen ||= models.default;
+    show.problem(null);
+    body.hidden = false;
+    show.current({ model: models.default, isActivated: Boolean(rollout.default), previous: rollout.previous });
+    show.others({ canary: rollout.canary, shadow: rollout.shadow });
+    show.list({ ...models, chosen, roles: rolesOf(rollout, models.default) });
+    show.workers(rollout.workers.map(({ shadow, ...worker }) => ({ ...worker, shadow: shadow?.model })));
+    show.routes(rollout.routes);
+    show.history({ history: rollout.history, gap: rollout.gap });
+    activate.disabled = chosen === rollout.default;
+    if (drawn !== chosen) await drawDetail(chosen, signal);
+  }
+
+  function drawList({ published, built_in, chosen, roles }) {
+    const hadFocus = list.contains(document.activeElement);
+    const entry = (id) => h("li", {}, h("a", { href: link("models", { model: id }), "aria-current": id === chosen || null },
+      modelName(id),
+      roles.filter(([model]) => model === id).slice(0, 1).map(([, role]) => h("span.tag.good", {}, role)),
+    ));
+    const group = (title, ids) => ids.length && [h("h3", {}, title), h("ul.choices", {}, ids.map(entry))];
+    fill(list, h("nav", { "aria-label": "Models" }, group("Published", published), group("Built in", built_in)));
+    if (hadFocus) list.querySelector("[aria-current]")?.focus();
+  }
+
+  async function drawDetail(model, signal) {
+    const top = (...actions) => h("header.document-top", {}, h("h2", {}, modelName(model)), actions);
+    try {
+      const { description, method, charts } = await read("weights", { query: { model }, signal });
+      fill(detail, top(activate),
+        description && h("p", { dir: "auto" }, description),
+        h("p.muted", {}, method),
+        charts.map(({ title, note, bars }) => [h("h3", {}, title), h("p.muted.small", {}, note), barChart(bars)]),
+      );
+    } catch (error) {
+      if (error.code !== "refused") throw error;
+      fill(detail, top(), notice("warn", error.message));
+    }
+    drawn = model;
+  }
+
+  function confirmActivation() {
+    const text = ["Every worker will summarize with ", modelName(drawn), ", except where a route or the canary applies."];
+    confirm("Activate this model?", text, "Activate", "activate", { model: drawn });
+  }
+
+  function confirmRollback() {
+    const target = rollout.previous ? modelName(rollout.previous) : "the model that each was started with";
+    confirm("Roll back?", ["The workers will leave ", modelName(rollout.default), " and return to ", target, "."], "Roll back", "rollback");
+  }
+
+  function confirm(title, text, action, path, fields) {
+    const note = h("input", { dir: "auto", maxLength: 200 });
+    const replaces = rollout.default;
+    ask({
+      title,
+      action,
+      content: [h("p", {}, text), field("A note for the history, if you like", note)],
+      async act() {
+        const done = await change(path, { ...fields, replaces, note: note.value });
+        toast(asSentence(`done: ${done.change}`));
+      },
+    });
+  }
+
+  function enter(parameters, signal) {
+    chosen = parameters.get("model");
+    poll(signal, POLL_MS, () => refresh(signal), (error) => {
+      show.problem(error.message);
+      body.hidden = true;
+    });
+  }
+
+  return { element, enter };
+}
+
+function defaultCard({ model, isActivated, previous }, rollBack) {
+  const origin = isActivated ? "It is the first that was activated." : "None was activated, so each worker uses its own --model.";
+  return panel("Default",
+    h("p.big", {}, modelName(model)),
+    h("div.row.spread", {}, h("p.muted.small", {}, previous ? ["It replaced ", modelName(previous), "."] : origin), isActivated && rollBack),
+  );
+}

@@ -1,0 +1,59 @@
+// The rate, the lag and the latest dead letters, beside the feed.
+
+import { fill, h, notice, panel, whenChanged } from "../parts/dom.js";
+import { status } from "../parts/status.js";
+import { asSentence, isolated, number, time } from "../parts/text.js";
+
+const SECONDS = 60;
+const UNKNOWN = "–";
+
+export function vitals() {
+  const rate = h("dd", { id: "rate" }, UNKNOWN);
+  const lag = h("dd", { id: "lag" }, UNKNOWN);
+  const trend = h("div.trend", { role: "img", "aria-label": "The rate over the last minute" });
+  const skipping = h("div");
+  const count = h("span.tag");
+  const letters = h("div");
+  const showLetters = whenChanged((latest) => {
+    fill(count, latest.length ? `Latest ${latest.length}` : "None").classList.toggle("bad", latest.length > 0);
+    fill(letters, latest.length
+      ? h("ol.letters", { tabIndex: 0, "aria-label": "Dead letters" }, latest.map(deadLetter))
+      : h("p.muted", {}, "A document that cannot be summarized shows here, with its cause."));
+  });
+
+  status.addEventListener("change", () => {
+    const { rates = [], lag: waiting = null, skipping: isSkipping, dead_letters } = status.latest ?? {};
+    const now = rates.at(-1);
+    fill(rate, now === undefined ? UNKNOWN : number(now, now < 10 ? 1 : 0));
+    fill(lag, waiting === null ? UNKNOWN : number(waiting));
+    fill(trend, columns(rates));
+    fill(skipping, isSkipping && notice("warn", "Sampling: the console skips summaries to keep up. Filters miss those."));
+    if (dead_letters) showLetters(dead_letters);
+  });
+
+  const isWide = matchMedia("(min-width: 60rem)").matches;
+  return h("aside.vitals", {},
+    panel("Stream",
+      h("dl.readings", {},
+        h("div", {}, h("dt", {}, "summaries a second"), rate),
+        h("div", {}, h("dt", { title: "Documents that the workers have yet to finish" }, "documents of lag"), lag),
+      ),
+      trend,
+      skipping,
+    ),
+    h("details.panel", { open: isWide }, h("summary", {}, h("h2", {}, "Dead letters"), count), letters),
+  );
+}
+
+function columns(rates) {
+  const top = Math.max(...rates, 1) * 1.15;
+  return [...Array(SECONDS - rates.length).fill(0), ...rates].map((each) => h("span", { "--size": each / top }));
+}
+
+function deadLetter(letter) {
+  return h("li", {},
+    h("p.facts", {}, h("code", {}, letter.code || "no code"), time(letter.time), letter.key && isolated(letter.key)),
+    h("p", {}, isolated(asSentence(letter.message))),
+    letter.value && h("p.excerpt", { dir: "auto" }, letter.value),
+  );
+}
