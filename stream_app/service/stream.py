@@ -6,7 +6,7 @@ Faust's agents acknowledge a message whose send failed, so this loop takes their
 import asyncio
 import logging
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -39,6 +39,7 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
         self._waiting: deque[ConsumerRecord] = deque()
         self._owned: set[TopicPartition] = set()
         self._delivered: Offsets = {}
+        self._drained = False
         self.joined = False
         self.behind = False
         self.progress_at = time.monotonic()
@@ -68,19 +69,18 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
             async with self._turn:
                 if self._waiting:
                     await self._process_batch()
-                if not self._waiting and time.monotonic() >= checkpoint_at:
-                    await self._catch_up_positions()
                 if time.monotonic() >= checkpoint_at:
-                    await self._delivery.commit()
+                    await self._checkpoint()
                     checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
 
     async def drain(self) -> None:
-        """Commit after the batch in hand. The turn is kept, so that no other begins."""
-        await self._turn.acquire()
+        """Commit after the batch in hand. The turn is kept until `close`, so that no other begins."""
+        self._drained = await self._turn.acquire()
         await self._delivery.commit()
 
     async def close(self) -> None:
-        self._waiting.clear()
+        if self._drained:
+            self._turn.release()  # A rebalance that waits for it would keep us from leaving the group.
         await asyncio.gather(self._delivery.close(), close(self._consumer))
         self._thread.shutdown(wait=False)
 
@@ -148,24 +148,27 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
         self._waiting = deque(r for r in self._waiting if (r.topic, r.partition) not in overtaken)
         return [r for r in results if (r.source.topic, r.source.partition) not in overtaken]
 
-    async def _catch_up_positions(self) -> None:
-        """With nothing waiting, all before the consumer's positions is done.
+    async def _checkpoint(self) -> None:
+        """Commit, also where markers, aborted records or compaction moved a position and gave no record."""
+        consumer, waiting = self._consumer, Counter((r.topic, r.partition) for r in self._waiting)
+        answered = (partition for partition in self._owned if consumer.highwater(partition) is not None)
+        positions = {partition: await consumer.position(partition) for partition in answered}
+        self._note_lag({partition: at - waiting[partition] for partition, at in positions.items()})
+        moved = {
+            partition: at
+            for partition, at in positions.items()
+            if not waiting[partition] and at > self._delivered.get(partition, 0)
+        }
+        await self._deliver([], moved)
+        await self._delivery.commit()
 
-        Transaction markers, aborted records and compaction move a position without giving a record.
-        """
-        consumer, ends, total_lag = self._consumer, {}, 0
-        answered = [partition for partition in self._owned if consumer.highwater(partition) is not None]
-        for partition in answered:
-            position = await consumer.position(partition)
-            if position > self._delivered.get(partition, 0):
-                ends[partition] = position
-            lag = max(consumer.highwater(partition) - position, 0)
+    def _note_lag(self, done: Offsets) -> None:
+        lags = {partition: max(self._consumer.highwater(partition) - at, 0) for partition, at in done.items()}
+        for partition, lag in lags.items():
             self._metrics.lag.labels(*partition).set(lag)
-            total_lag += lag
-        self.behind = total_lag > BATCH_RECORDS
-        await self._deliver([], ends)
+        self.behind = sum(lags.values()) > BATCH_RECORDS
         # An empty answer to a fetch is progress too: it tells an idle topic from a lost broker.
-        ages = [time.time() - consumer.last_poll_timestamp(partition) / 1000 for partition in answered]
+        ages = [time.time() - self._consumer.last_poll_timestamp(partition) / 1000 for partition in done]
         if ages or not self._owned:
             self.progress_at = max(self.progress_at, time.monotonic() - min(ages, default=0))
 

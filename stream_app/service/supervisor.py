@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import os
 import pickle
 import socket
 import sys
@@ -39,8 +40,9 @@ class Child:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.url, descriptor = f"http://127.0.0.1:{listener.getsockname()[1]}", listener.fileno()
             command = (sys.executable, "-P", "-m", "stream_app.service.launch")
+            environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
             self.process = await asyncio.create_subprocess_exec(
-                *command, stdin=PIPE, stdout=PIPE, pass_fds=[descriptor]
+                *command, stdin=PIPE, stdout=PIPE, pass_fds=[descriptor], env=environment
             )
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(pickle.dumps((settings, descriptor)))

@@ -1,0 +1,163 @@
+"""Every command against a broker that wants TLS or SASL, and grants only what docs/security.md lists."""
+
+import json
+import re
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+from confluent_kafka import admin
+
+from tests.fixtures.backlog import numbered
+from tests.fixtures.brokers import ApacheKafka, consume, free_port, new_topics, produce, wait_for
+from tests.fixtures.requirements import ROOT, require
+from tests.fixtures.workers import run_command
+
+pytestmark = pytest.mark.slow
+
+ROLES = ("worker", "feed", "reader", "publisher", "operator")
+PASSWORD = "tide-table-7"
+MODEL = {"format": 1, "name": "last", "weights": {"POS_L": 1}}
+
+
+def make_certificates(folder):
+    def openssl(command):
+        subprocess.run(["openssl", *command.split()], cwd=folder, check=True, capture_output=True)
+
+    new = "req -x509 -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256"
+    signed = f"{new} -CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE"
+    openssl(f"{new} -nodes -subj /CN=ca -addext keyUsage=keyCertSign -keyout ca.key -out ca.pem")
+    openssl(f"{signed} -nodes -subj /CN=broker -addext subjectAltName=IP:127.0.0.1 -keyout b.key -out b.pem")
+    (folder / "broker.pem").write_text((folder / "b.key").read_text() + (folder / "b.pem").read_text())
+    for role in ROLES:
+        openssl(f"{signed} -passout pass:{PASSWORD} -subj /CN={role} -keyout {role}.key -out {role}.pem")
+
+
+def broker_settings(folder, ports):
+    users = " ".join(f'user_{role}="{PASSWORD}"' for role in ROLES)
+    login, scram = "org.apache.kafka.common.security", "scram.ScramLoginModule required;"
+    listeners = ",".join(f"{name}://127.0.0.1:{port}" for name, port in ports.items())
+    return [
+        f"listeners={listeners},CONTROLLER://127.0.0.1:@CONTROLLER@",
+        "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,TLS:SSL,MUTUAL:SSL,"
+        "SASL:SASL_SSL,CLEAR:SASL_PLAINTEXT",
+        "ssl.keystore.type=PEM",
+        f"ssl.keystore.location={folder}/broker.pem",
+        "ssl.truststore.type=PEM",
+        f"ssl.truststore.location={folder}/ca.pem",
+        "ssl.principal.mapping.rules=RULE:^CN=(.*)$/$1/",
+        "listener.name.mutual.ssl.client.auth=required",
+        "listener.name.sasl.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512",
+        f"listener.name.sasl.plain.sasl.jaas.config={login}.plain.PlainLoginModule required {users};",
+        f"listener.name.sasl.scram-sha-512.sasl.jaas.config={login}.{scram}",
+        "listener.name.clear.sasl.enabled.mechanisms=SCRAM-SHA-256",
+        f"listener.name.clear.scram-sha-256.sasl.jaas.config={login}.{scram}",
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "super.users=User:ANONYMOUS",
+    ]
+
+
+@pytest.fixture(scope="module")
+def secured(tmp_path_factory):
+    require(shutil.which("openssl"), "openssl is missing")
+    folder = tmp_path_factory.mktemp("secured-kafka")
+    make_certificates(folder)
+    (folder / "password").write_bytes(f"{PASSWORD}\r\n".encode("utf-8-sig"))
+    ports = {name: free_port() for name in ("PLAINTEXT", "TLS", "MUTUAL", "SASL", "CLEAR")}
+    with ApacheKafka(folder, *broker_settings(folder, ports), port=ports["PLAINTEXT"]) as kafka:
+        client = admin.AdminClient({"bootstrap.servers": kafka.address})
+        for mechanism in (admin.ScramMechanism.SCRAM_SHA_256, admin.ScramMechanism.SCRAM_SHA_512):
+            info = admin.ScramCredentialInfo(mechanism, 4096)
+            users = [admin.UserScramCredentialUpsertion(role, info, PASSWORD.encode()) for role in ROLES]
+            [done.result() for done in client.alter_user_scram_credentials(users).values()]
+        yield SimpleNamespace(folder=folder, ports=ports, address=kafka.address, admin=client)
+
+
+def documented_acls(prefix):
+    page = (ROOT / "docs/security.md").read_text(encoding="utf-8")
+    for who, kind, name, operations in re.findall(
+        r"^\| (\w+) \| ([\w-]+) \| `P(.*?)` \| (.*?) \|", page, re.M
+    ):
+        resource = admin.ResourceType[kind.upper().replace("-", "_")]
+        pattern = "PREFIXED" if name.endswith("*") else "LITERAL"
+        for operation in operations.replace("DescribeConfigs", "Describe_Configs").upper().split(", "):
+            yield admin.AclBinding(
+                resource, prefix + name.rstrip("*"), pattern, f"User:{who}", "*", operation, "ALLOW"
+            )
+
+
+@pytest.fixture
+def kafka(secured):
+    kafka = new_topics(secured.address)
+    [done.result() for done in secured.admin.create_acls(list(documented_acls(kafka.prefix))).values()]
+    return kafka
+
+
+def login(secured, kafka, way, role, **changes):
+    """The environment of a command that connects in one of the ways."""
+    folder = secured.folder
+    tls = {"TLS_CA_FILE": folder / "ca.pem"}
+    sasl = {"SASL_MECHANISM": way, "SASL_USERNAME": role}
+    key = {"TLS_CERT_FILE": folder / f"{role}.pem", "TLS_KEY_FILE": folder / f"{role}.key"}
+    listener, settings = {
+        "tls": ("TLS", tls),
+        "mutual": ("MUTUAL", {**tls, **key, "TLS_KEY_PASSWORD": PASSWORD}),
+        "PLAIN": ("SASL", {**tls, **sasl, "SASL_PASSWORD": PASSWORD}),
+        "SCRAM-SHA-512": ("SASL", {**tls, **sasl, "SASL_PASSWORD_FILE": folder / "password"}),
+        "SCRAM-SHA-256": ("CLEAR", {**sasl, "SASL_PASSWORD": PASSWORD}),
+    }[way]
+    settings |= {"BROKER": f"127.0.0.1:{secured.ports[listener]}", "PREFIX": kafka.prefix, **changes}
+    return {f"MUSE_STREAM_{name}": str(value) for name, value in settings.items()}
+
+
+@pytest.mark.parametrize("way", ["tls", "mutual", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])
+def test_every_command_works_with_the_documented_acls(secured, kafka, start_worker, tmp_path, way):
+    def run(role, *arguments, stdin=""):
+        result = run_command(None, *arguments, env=login(secured, kafka, way, role), stdin=stdin)
+        assert result.returncode == 0, result.stderr
+        assert PASSWORD not in result.stdout + result.stderr
+        return result.stdout
+
+    worker = start_worker(
+        None, *["--exactly-once"] * ("SCRAM" in way), env=login(secured, kafka, way, "worker")
+    )
+    (tmp_path / "last.json").write_text(json.dumps(MODEL))
+    run("publisher", "model", "publish", tmp_path / "last.json", "--activate", "--wait")
+    assert "last@" in run("publisher", "model", "status")
+    run("feed", "send", stdin=numbered(1).decode())
+    assert json.loads(run("reader", "tail", "--count", 1))["model"].startswith("last@")
+
+    produce(kafka, kafka.documents_topics[0], [b"no JSON"])
+    consume(kafka, kafka.dead_letters_topic, 1)
+    assert json.loads(run("operator", "dead-letters", "list"))["code"] == "invalid_json"
+    assert run("operator", "dead-letters", "replay") == "Replayed 1 dead letter.\n"
+    assert worker.stop() == 0
+    assert PASSWORD not in worker.log
+
+
+@pytest.mark.parametrize(
+    ("way", "changes", "cause"),
+    [
+        ("PLAIN", {"SASL_PASSWORD": "wrong"}, "refused the SASL login"),
+        ("SCRAM-SHA-256", {"SASL_PASSWORD": "wrong"}, "refused the SASL login"),
+        ("tls", {"TLS_CA_FILE": "", "TLS": "1"}, "is not trusted"),
+        ("tls", {"TLS_CA_FILE": ""}, "check the TLS and SASL settings"),
+        ("mutual", {"TLS_CERT_FILE": "", "TLS_KEY_FILE": ""}, "check the TLS and SASL settings"),
+        ("mutual", {"TLS_KEY_PASSWORD": ""}, "with its key and password"),
+        ("PLAIN", {"SASL_MECHANISM": "", "SASL_USERNAME": "", "SASL_PASSWORD": ""}, "SASL settings"),
+        ("PLAIN", {"SUMMARIES_TOPIC": "elsewhere"}, "the topic elsewhere is missing"),
+        ("PLAIN", {"GROUP": "another"}, "denies this user access"),
+    ],
+)
+def test_a_worker_that_cannot_get_in_says_why(secured, kafka, start_worker, way, changes, cause):
+    worker = start_worker(None, env=login(secured, kafka, way, "worker", **changes), ready=False)
+    wait_for(lambda: worker.process.poll() is not None)
+    assert worker.process.returncode == 1 and cause in worker.log.splitlines()[-1]
+    assert "Traceback" not in worker.log and PASSWORD not in worker.log
+
+
+def test_a_worker_s_login_cannot_change_the_model(secured, kafka):
+    result = run_command(None, "model", "activate", "lead", env=login(secured, kafka, "PLAIN", "worker"))
+    assert result.returncode == 1 and "denies this user access" in result.stderr
+    assert consume(kafka, kafka.control_topic) == []
