@@ -35,6 +35,8 @@ class Trained(NamedTuple):
             return (
                 f"the model does not beat {table.baseline} on {table.measure} over {count} held-out documents"
             )
+        if (best := max(table.overall, key=lambda name: table.overall[name].mean)) != TRAINED:
+            return f"{best} scores higher than the model on {table.measure} over {count} held-out documents"
         if own.p >= SIGNIFICANT:
             return f"its gain on {table.baseline} may be chance (p = {own.p:.2f}, {count} held-out documents)"
         return None

@@ -44,6 +44,12 @@ def test_warns_when_lead_is_as_good(openings):
     assert "does not beat lead" in train(openings, QUICK).doubt
 
 
+def test_warns_when_the_start_model_was_better():
+    start = parse_model_file({"format": 1, "name": "last", "weights": {"POS_L": 1}})
+    examples = as_examples(made_up_records(100))
+    assert "start scores higher" in train(examples, replace(QUICK, features=("LEN_W",)), start, 0.5).doubt
+
+
 @pytest.mark.parametrize(
     "options", [Options(), Options(max_chars=200), Options(ratio=0.3), Options(max_words=4)]
 )
