@@ -47,13 +47,13 @@ def shortfall(source, selection, budget, taken):
     """How far the search stays below the best of all sets."""
     model, table = uam(**selection), FeatureTable(analyze(source))
     room = measure_room(table.text, budget)
-    twin = Twin(table.text, find_topics(table.text).weights, UamSelection(method="uam", **selection), room)
+    twin = Twin(table.text, find_topics(table.text).weights, UamSelection(method="uam", **selection), room, taken)
     ranking = model.selector.rank(table, model)
     added = ranking.choose(room.without(taken) if taken else room, np.array(taken, np.int32)).tolist()
     assert ranking.scores == pytest.approx(twin.own)
     assert min(twin.left(taken + added)) >= 0 and len(set(taken + added)) == len(taken + added)
     assert ranking.scores[added].tolist() == sorted(ranking.scores[added], reverse=True)
-    return twin.best_fitness(taken) - twin.fitness(added, taken)
+    return twin.best_fitness() - twin.fitness(added)
 
 
 @pytest.mark.parametrize("selection", [PAPER_2003, PAPER_2004, ALL_TERMS], ids=["2003", "2004", "all"])

@@ -184,7 +184,7 @@ def test_any_text_gets_a_headline_within_its_budget(parser_place, words, size):
 def test_the_parser_gets_a_bounded_part_of_any_document(parser_place, monkeypatch):
     given, parse = [], Parser.parse
     monkeypatch.setattr(Parser, "parse", lambda self, texts: given.extend(texts) or parse(self, texts))
-    source = "The " + "very " * 5000 + "end. " + " ".join(f"The crew found crate {n}." for n in range(2000))
+    source = "The " + "very " * 5000 + "end. " + " ".join(f"The crew found crate {n}." for n in range(2000)) + ENGLISH * 300
     assert summarize(source, load_model("uam-parser", parser_place), ratio=1)["headline"]
     assert len(given) == MAX_SENTENCES and max(map(len, given)) <= MAX_SENTENCE_CHARS
 
@@ -230,4 +230,5 @@ def test_the_command_takes_the_parser_from_its_flag(parser_place):
     done = subprocess.run(
         [*command, "--parser", parser_place], input=json.dumps({"text": STORY}), capture_output=True, text=True
     )
-    assert "storm wrecked the harbour wall" in json.loads(done.stdout)["headline"]
+    expected = summarize(STORY, load_model("uam-parser", parser_place))["headline"]
+    assert json.loads(done.stdout)["headline"] == expected != summarize(STORY)["headline"]

@@ -17,15 +17,20 @@ def reciprocal(value):
 
 
 class Twin:
-    """`room` is the whole summary's, and a set includes the sentences that were taken beforehand."""
+    """`room` is the whole summary's, of which the `taken` sentences have a part already."""
 
-    def __init__(self, text, chi_square, weights, room):
-        self.text, self.weights, self.room = text, weights, room
+    def __init__(self, text, chi_square, weights, room, taken=()):
+        self.text, self.weights, self.room, self.taken = text, weights, room, taken
         bounds = text.first_words.tolist()
         self.words = [text.terms[start:end].tolist() for start, end in pairwise(bounds)]
         self.content = [{t for t in each if not text.term_flags[t] & FUNCTION_WORD} for each in self.words]
         self.chi = chi_square / (chi_square[text.terms].mean() or 1)
+        self.costs = room.words.tolist(), room.chars.tolist()
+        self.means = room.words.mean(), room.chars.mean() + 1
+        self.paragraphs = text.paragraphs.tolist()
         self.own = [self.own_worth(sentence) for sentence in range(len(self.words))]
+        free = [s for s, original in enumerate(room.originals) if original >= 0 and s not in taken]
+        self.candidates = [s for s in free if min(self.left([*taken, s])) >= 0]
 
     def own_worth(self, sentence):
         w, flags, paragraphs = self.weights, self.text.sentence_flags, self.text.paragraphs
@@ -42,40 +47,36 @@ class Twin:
         )
 
     def left(self, chosen):
-        words, chars = self.room.words.tolist(), self.room.chars.tolist()
+        words, chars = self.costs
         return (
             self.room.max_words - sum(words[s] for s in chosen),
             self.room.max_chars - sum(chars[s] + 1 for s in chosen),
             self.room.max_sentences - len(chosen),
         )
 
-    def candidates(self, taken):
-        free = [s for s, original in enumerate(self.room.originals) if original >= 0 and s not in taken]
-        return [s for s in free if min(self.left([*taken, s])) >= 0]
-
-    def fitness(self, added, taken=()):
-        w, chosen = self.weights, [*taken, *added]
+    def fitness(self, added):
+        w, chosen = self.weights, [*self.taken, *added]
         pairs = sum(len(self.content[a] & self.content[b]) > w.theta for a, b in combinations(chosen, 2))
         words, chars, sentences = self.left(chosen)
         shortfall = min(
-            words / self.room.words.mean(),
-            chars / (self.room.chars.mean() + 1),
+            words / self.means[0],
+            chars / self.means[1],
             sentences,
-            len(self.candidates(taken)) - len(added),
+            len(self.candidates) - len(added),
         )
         return (
             sum(self.own[s] for s in chosen)
-            + w.coverage * len({self.text.paragraphs[s] for s in chosen})
+            + w.coverage * len({self.paragraphs[s] for s in chosen})
             - w.overlap * pairs
             - shortfall**2
         )
 
-    def best_fitness(self, taken=()):
+    def best_fitness(self):
         def sets(added, rest):
-            if added or taken:
+            if added or self.taken:
                 yield added
             for place, sentence in enumerate(rest):
-                if min(self.left([*taken, *added, sentence])) >= 0:
+                if min(self.left([*self.taken, *added, sentence])) >= 0:
                     yield from sets([*added, sentence], rest[place + 1 :])
 
-        return max(self.fitness(added, taken) for added in sets([], self.candidates(taken)))
+        return max(self.fitness(added) for added in sets([], self.candidates))

@@ -75,7 +75,7 @@ def complements(words: Words) -> Iterator[Complement]:
             if preposition not in words and owner.start < preposition.start and not preposition.is_aside:
                 phrase = prepositional(preposition)
                 yield Complement(phrase, owner)
-                yield from complements(phrase - words)
+                yield from complements(frozenset(node for node in phrase if node.start > preposition.start))
 
 
 def shortenings(words: Words) -> Iterator[Words]:

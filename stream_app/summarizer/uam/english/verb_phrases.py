@@ -74,7 +74,7 @@ def _shares_with(verb: Node) -> Node | None:
 def _subject(verb: Node) -> Words:
     if first := _shares_with(verb):
         return _subject(first)
-    subjects = verb.having(*_SUBJECTS)
+    subjects = [node for each in (*verb.having("aux", "auxpass"), verb) for node in each.having(*_SUBJECTS)]
     is_participle = verb.role == "acl" and not subjects and verb.tag != "VB"
     if verb.head and (is_participle or any(node.tag in ("WDT", "WP") for node in subjects)):
         return frozenset() if verb.head.is_verb else base_phrase(verb.head)
