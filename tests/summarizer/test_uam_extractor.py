@@ -30,7 +30,9 @@ BUDGETS = [Budget(max_words=35), Budget(max_chars=260), Budget(max_sentences=3),
 
 
 def uam(**selection):
-    return parse_model_file({"format": 1, "name": "test", "selection": {"method": "uam", **selection}}).build()
+    return parse_model_file(
+        {"format": 1, "name": "test", "selection": {"method": "uam", **selection}}
+    ).build()
 
 
 def chosen(*arguments, **options):
@@ -47,7 +49,9 @@ def shortfall(source, selection, budget, taken):
     """How far the search stays below the best of all sets."""
     model, table = uam(**selection), FeatureTable(analyze(source))
     room = measure_room(table.text, budget)
-    twin = Twin(table.text, find_topics(table.text).weights, UamSelection(method="uam", **selection), room, taken)
+    twin = Twin(
+        table.text, find_topics(table.text).weights, UamSelection(method="uam", **selection), room, taken
+    )
     ranking = model.selector.rank(table, model)
     added = ranking.choose(room.without(taken) if taken else room, np.array(taken, np.int32)).tolist()
     assert ranking.scores == pytest.approx(twin.own)
@@ -82,7 +86,9 @@ def test_a_question_is_left_out_unless_there_is_nothing_else():
 
 
 def test_a_zero_denominator_is_guarded_and_a_negative_one_keeps_its_sign():
-    message = summarize("Ferries stop. Cranes rust. Pilots wait.", uam(sentence_position=1, alpha=-1), explain=True)
+    message = summarize(
+        "Ferries stop. Cranes rust. Pilots wait.", uam(sentence_position=1, alpha=-1), explain=True
+    )
     assert [each["contributions"] for each in message["explain"]] == [
         {"sentence_position": value} for value in (-1, 16, 1)
     ]

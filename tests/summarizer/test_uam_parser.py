@@ -21,6 +21,7 @@ from stream_app.summarizer.uam.english.parser import Parser, load_parser
 from stream_app.summarizer.uam.english.trees import MAX_SENTENCE_CHARS, MAX_SENTENCES, parse_summary, spell
 from stream_app.summarizer.uam.english.writer import join_phrases
 from stream_app.text.analyzer import analyze
+from tests.fixtures.workers import run_command
 
 # Makes a short text recognizably English, and adds no phrase of any weight.
 ENGLISH = " It is what it is, and that is all there is to it."
@@ -172,7 +173,9 @@ def test_other_languages_get_the_default_method(parser_place):
 
 @settings(max_examples=40)
 @given(
-    st.lists(st.sampled_from([*STORY.split(), "not", "(", '"', "-", "\n", "é🙂", "\u200b"]) | st.text(max_size=3)),
+    st.lists(
+        st.sampled_from([*STORY.split(), "not", "(", '"', "-", "\n", "é🙂", "\u200b"]) | st.text(max_size=3)
+    ),
     st.integers(4, 90),
 )
 def test_any_text_gets_a_headline_within_its_budget(parser_place, words, size):
@@ -184,7 +187,13 @@ def test_any_text_gets_a_headline_within_its_budget(parser_place, words, size):
 def test_the_parser_gets_a_bounded_part_of_any_document(parser_place, monkeypatch):
     given, parse = [], Parser.parse
     monkeypatch.setattr(Parser, "parse", lambda self, texts: given.extend(texts) or parse(self, texts))
-    source = "The " + "very " * 5000 + "end. " + " ".join(f"The crew found crate {n}." for n in range(2000)) + ENGLISH * 300
+    source = (
+        ENGLISH * 99
+        + " The "
+        + "big, " * 150
+        + "end. "
+        + " ".join(f"The crew found crate {n}." for n in range(30))
+    )
     assert summarize(source, load_model("uam-parser", parser_place), ratio=1)["headline"]
     assert len(given) == MAX_SENTENCES and max(map(len, given)) <= MAX_SENTENCE_CHARS
 
@@ -228,7 +237,25 @@ def test_without_spacy_the_file_is_read_and_the_model_is_refused():
 def test_the_command_takes_the_parser_from_its_flag(parser_place):
     command = [sys.executable, "-m", "stream_app", "summarize", "--model", "uam-parser"]
     done = subprocess.run(
-        [*command, "--parser", parser_place], input=json.dumps({"text": STORY}), capture_output=True, text=True
+        [*command, "--parser", parser_place],
+        input=json.dumps({"text": STORY}),
+        capture_output=True,
+        text=True,
     )
     expected = summarize(STORY, load_model("uam-parser", parser_place))["headline"]
     assert json.loads(done.stdout)["headline"] == expected != summarize(STORY)["headline"]
+
+
+@pytest.mark.slow
+def test_a_worker_runs_an_activated_model_only_if_it_has_the_parser(
+    parser_place, embedded_kafka, start_worker, tmp_path
+):
+    assert run_command(embedded_kafka, "model", "activate", "uam-parser").returncode == 0
+    without = start_worker(embedded_kafka, "--parser", tmp_path)
+    assert without.wait_ready()["model"].startswith("default@") and "spacy download" in without.log
+    without.stop()
+    worker = start_worker(embedded_kafka, "--parser", parser_place)
+    _, body = worker.http("/v1/summarize", json.dumps({"text": STORY}).encode())
+    assert (
+        json.loads(body)["headline"] == summarize(STORY, load_model("uam-parser", parser_place))["headline"]
+    )

@@ -3,18 +3,31 @@
 import numpy as np
 
 from stream_app.compiled import Floats, step
-from stream_app.summarizer.uam.pool import CHARS, NEIGHBOURS, OVERLAPS, WORDS, Pool, Sets, lowest, size_of
+from stream_app.summarizer.uam.pool import (
+    CHARS,
+    NEIGHBOURS,
+    OVERLAPS,
+    POOL_SIZE,
+    WORDS,
+    Pool,
+    Sets,
+    lowest,
+    size_of,
+)
 
 POPULATION = 16
 # It stops after so many children in a row with no better set, for each sentence of the pool.
 PATIENCE = 20
 MAX_CHILDREN = 3000
 
+_FULL_POOL = 2**POOL_SIZE - 1
+
 
 @step
 def evolve(pool: Pool, seed: int, may_be_empty: bool) -> int:
     """The fittest set that was found."""
-    size, everything = len(pool.worth), (1 << len(pool.worth) - 1) * 2 - 1
+    size = len(pool.worth)
+    everything = _FULL_POOL >> (POOL_SIZE - size)
     sets, fitness = np.zeros(POPULATION, np.int64), np.full(POPULATION, -np.inf)
     best, best_fitness, best_born, state = 0, -np.inf, 0, seed
     if may_be_empty:
@@ -59,7 +72,8 @@ def _grow(pool: Pool, mutant: int, inherited: int, everything: int, turn: int) -
             if not chosen & pool.members[member, NEIGHBOURS]:
                 gain += pool.coverage[member]
             relief = _penalty(pool, words, chars, count) - _penalty(pool, words_left, chars_left, count - 1)
-            if number < 3 or gain + relief >= 0:
+            is_gene = number < 3
+            if is_gene or gain + relief >= 0:
                 chosen, total = chosen | 1 << member, total + gain
                 words, chars, count = words_left, chars_left, count - 1
     return chosen, total - _penalty(pool, words, chars, count)

@@ -53,15 +53,9 @@ def size_of(members: int) -> int:
 def build_pool(
     traits: Traits, weights: Floats, scores: Floats, room: Room, sentences: Ints, taken: Ints
 ) -> Pool:
-    size, total_words, total_chars = len(sentences), 0, 0
+    size = len(sentences)
     members, worth, coverage = np.zeros((size, 4), np.int64), np.zeros(size), np.zeros(size)
-    holders = np.zeros(len(traits.content.frequency), np.int64)
-    in_paragraph = np.zeros(traits.paragraphs[-1] + 1, np.int64)
-    for member in range(size):
-        sentence = sentences[member]
-        in_paragraph[traits.paragraphs[sentence]] |= 1 << member
-        for place in range(traits.content.starts[sentence], traits.content.starts[sentence + 1]):
-            holders[traits.content.items[place]] |= 1 << member
+    holders, in_paragraph = _index(traits, sentences)
     shared, covered = np.zeros(size, np.int32), 0
     for sentence in taken:
         covered |= in_paragraph[traits.paragraphs[sentence]]
@@ -76,20 +70,33 @@ def build_pool(
         members[member, NEIGHBOURS] = in_paragraph[traits.paragraphs[sentence]]
         worth[member] += scores[sentence]
         coverage[member] = 0.0 if covered >> member & 1 else weights[W_C]
-    for sentence in range(len(scores)):
-        total_words += room.words[sentence]
-        total_chars += room.chars[sentence] + 1
+    word_share, char_share = _shares(room)
+    places = min(room.max_sentences, size)
     return Pool(
-        members,
-        worth,
-        coverage,
-        weights[W_O],
-        room.max_words,
-        room.max_chars,
-        min(room.max_sentences, size),
-        len(scores) / max(total_words, 1),
-        len(scores) / total_chars,
+        members, worth, coverage, weights[W_O], room.max_words, room.max_chars, places, word_share, char_share
     )
+
+
+@step
+def _index(traits: Traits, sentences: Ints) -> tuple[Sets, Sets]:
+    """The members that hold each word, and those in each paragraph."""
+    holders = np.zeros(len(traits.content.frequency), np.int64)
+    in_paragraph = np.zeros(traits.paragraphs[-1] + 1, np.int64)
+    for member in range(len(sentences)):
+        sentence = sentences[member]
+        in_paragraph[traits.paragraphs[sentence]] |= 1 << member
+        for place in range(traits.content.starts[sentence], traits.content.starts[sentence + 1]):
+            holders[traits.content.items[place]] |= 1 << member
+    return holders, in_paragraph
+
+
+@step
+def _shares(room: Room) -> tuple[float, float]:
+    words = chars = 0
+    for sentence in range(len(room.words)):
+        words += room.words[sentence]
+        chars += room.chars[sentence] + 1
+    return len(room.words) / max(words, 1), len(room.words) / chars
 
 
 @step

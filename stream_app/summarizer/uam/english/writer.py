@@ -1,7 +1,7 @@
 """Joins the best verb phrases, then fills spare room with keywords and noun phrases (section 4)."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,24 +71,30 @@ class ParserHeadliner:
 def join_phrases(ranked: list[VerbPhrase], threshold: float, limit: Limit) -> str:
     """From the best phrase that fits, down to the first that does not."""
     chosen: list[VerbPhrase] = []
+
+    def fits(phrase: VerbPhrase) -> bool:
+        return limit.holds(_joined([*chosen, phrase]))
+
     for phrase in ranked:
-        if any(phrase.verb in each.words or spell(phrase.words) in spell(each.words) for each in chosen):
-            continue
         if not chosen:
-            if not (
-                words := next((each for each in shortenings(phrase.words) if limit.holds(spell(each))), None)
-            ):
-                continue
-            phrase = phrase._replace(words=words)
-        elif not phrase.stands_alone or not limit.holds(_joined([*chosen, phrase])):
-            break
-        for complement in complements(phrase.words):
-            longer = phrase._replace(words=phrase.words | complement.words)
-            is_wanted = complement.owner in phrase.words and weigh(complement.words) > threshold
-            if is_wanted and limit.holds(_joined([*chosen, longer])):
-                phrase = longer
-        chosen.append(phrase)
+            forms = (phrase._replace(words=words) for words in shortenings(phrase.words))
+            if first := next(filter(fits, forms), None):
+                chosen.append(_with_complements(first, threshold, fits))
+        elif not any(
+            phrase.verb in each.words or spell(phrase.words) in spell(each.words) for each in chosen
+        ):
+            if not (phrase.stands_alone and fits(phrase)):
+                break
+            chosen.append(_with_complements(phrase, threshold, fits))
     return _joined(chosen)
+
+
+def _with_complements(phrase: VerbPhrase, threshold: float, fits: Callable[[VerbPhrase], bool]) -> VerbPhrase:
+    for complement in complements(phrase.words):
+        longer = phrase._replace(words=phrase.words | complement.words)
+        if complement.owner in phrase.words and weigh(complement.words) > threshold and fits(longer):
+            phrase = longer
+    return phrase
 
 
 def _joined(phrases: list[VerbPhrase]) -> str:
