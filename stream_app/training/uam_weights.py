@@ -11,7 +11,7 @@ from stream_app.messages.uam_section import UamSelection
 from stream_app.summarizer.room import Room
 from stream_app.summarizer.uam.search import search
 from stream_app.summarizer.uam.selector import traits_of
-from stream_app.summarizer.uam.traits import PARAMETERS, THETA, Traits
+from stream_app.summarizer.uam.traits import PARAMETERS, THETA, W_I, W_V, Traits
 from stream_app.training.example import Example, shares
 from stream_app.training.fitness import mean_fitness, room_and_tally
 from stream_app.training.optimize import optimize
@@ -21,8 +21,8 @@ from stream_app.training.start import starting_content
 
 # Sizes at which the terms matter about alike. Genes are multiples of these, and a cold start begins here.
 _TYPICAL = UamSelection(
-    method="uam", length=0.1, sentence_position=4, alpha=2, paragraph_position=4, beta=2, coverage=1,
-    complete=1, question=2, overlap=0.25, theta=3, topic=0.1,
+    method="uam", length=0.2, sentence_position=2, alpha=1, paragraph_position=1, beta=1, coverage=0.25,
+    complete=0.25, question=2, overlap=0.25, theta=2, topic=0.1,
 )  # fmt: skip
 _SCALES = _TYPICAL.build().weights
 _SMALLEST_UNIT = 0.005
@@ -54,6 +54,8 @@ def _decoded(population: Floats) -> Floats:
     units = np.maximum(np.abs(population[:, -1:]), _SMALLEST_UNIT)
     weights: Floats = (population[:, :-1] / units * _SCALES).round(_DIGITS)
     weights[:, THETA] = np.abs(weights[:, THETA]).round()
+    # Recall gains a little by paying for fragments, but a reader does not.
+    weights[:, [W_V, W_I]] = weights[:, [W_V, W_I]].clip(min=0) + 0.0
     return weights
 
 
