@@ -5,76 +5,152 @@ import math
 import numpy as np
 
 from stream_app.compiled import Floats, Hashes, Ints, kernel, step
+from stream_app.summarizer.headline.grammar import PLAIN, POSTPOSITION, grammar_of, look_up
 from stream_app.summarizer.topics import COUNT, LOWER, UPPER, Topics
-from stream_app.text.analysis import BOILERPLATE, HAS_DIGIT, IN_DATELINE, Text
+from stream_app.text.analysis import BOILERPLATE, CAPITALIZED, HAS_DIGIT, IN_DATELINE, Text
+from stream_app.text.characters import FOLDS
+from stream_app.text.folding import ADDEND
 
 FEWEST, MOST = 5, 8
 
-_LONGEST_WORDS, _LONGEST_CHARS = 5, 48
-_WEAK = 0.45  # of the best score: past the fewest, the list ends at such a keyword
-_FIRST, _END, _HEAD = range(3)
+_CANDIDATES = 32
+_LONGEST_WORDS, _LONGEST_CHARS = 6, 48
+_WEAK = 0.42  # of the best score: past the fewest, the list ends at such a keyword
+# A candidate's first word, the word after its last, its weightiest word, and its score.
+_FIRST, _END, _HEAD, _SCORE = range(4)
 
 
 def find_keywords(text: Text, topics: Topics) -> list[str]:
     """Best first, as the source spells them."""
-    spans = np.empty((MOST, 2), np.int32)
-    words = len(text.terms)
-    count = _choose(
-        text.first_words, text.sentence_flags, text.word_starts, text.word_ends, text.word_flags, text.terms,
-        text.stem_hashes, text.title_terms, *topics, np.zeros(len(topics.weights)),
-        np.empty((words, 3), np.int32), np.empty(words), spans,
+    grammar, starts, ends = grammar_of(text.language, text.script), text.word_starts, text.word_ends
+    candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 4), np.int32)
+    _rank(
+        text.first_words, text.sentence_flags, starts, ends, text.word_flags, text.terms, text.title_terms,
+        *topics, np.zeros(len(topics.weights)), candidates,
     )  # fmt: skip
-    return [text.source[start:end] for start, end in spans[:count].tolist()]
+    count = _choose(
+        text.codes,
+        FOLDS,
+        starts,
+        ends,
+        text.word_flags,
+        grammar.slots,
+        grammar.keys,
+        grammar.roles,
+        candidates,
+        chosen,
+    )
+    return [text.source[start:end] for _, _, start, end in chosen[:count].tolist()]
+
+
+@kernel
+def _rank(
+    first_words: Ints, sentence_flags: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, title: Ints,
+    weights: Floats, tally: Ints, joined: Ints, values: Floats, candidates: Floats,
+) -> None:  # fmt: skip
+    """Keeps the best phrase of each of the best terms. `values` is -1 for a title's term until it is met."""
+    for term in title:
+        values[term] = -1
+    for sentence in range(len(sentence_flags)):
+        word, last = first_words[sentence] + 0, first_words[sentence + 1]
+        while word < last and not sentence_flags[sentence] & BOILERPLATE:
+            first, head, best = word, 0, 0.0
+            while word < last and (word == first or joined[word]):
+                term = terms[word]
+                is_number = flags[word] & HAS_DIGIT and not flags[word] & CAPITALIZED
+                if weights[term] and not (is_number or flags[word] & IN_DATELINE):
+                    if values[term] <= 0:
+                        # χ² grows with the square of the count. News names its subject early.
+                        favour = (
+                            1
+                            + 30 / (30 + word)
+                            + 0.3 * (tally[UPPER, term] > tally[LOWER, term])
+                            - 0.6 * values[term]
+                        )
+                        values[term] = math.sqrt(math.sqrt(weights[term] * tally[COUNT, term])) * favour
+                    if values[term] > best:
+                        head, best = word, values[term]
+                word += 1
+            # A whole name is better than a part of it, and than the name with all its titles.
+            score = best * (1 + 0.12 * (word - first > 1) - 0.03 * max(0, word - first - 3))
+            score *= flags[first] & (HAS_DIGIT | CAPITALIZED) != HAS_DIGIT
+            if (
+                score > candidates[_CANDIDATES - 1, _SCORE]
+                and word - first <= _LONGEST_WORDS
+                and 1 < ends[word - 1] - starts[first] <= _LONGEST_CHARS
+            ):
+                _insert(candidates, terms, first, word, head, score)
 
 
 @step
-def _value(weight: float, tally: Ints, term: int, first_word: int) -> float:
-    """χ² grows with the square of the count. News names its subject early."""
-    is_name = bool(tally[UPPER, term] > tally[LOWER, term])
-    return math.sqrt(math.sqrt(weight * tally[COUNT, term])) * (1 + 0.15 * is_name + 30 / (30 + first_word))
+def _insert(candidates: Floats, terms: Ints, first: int, end: int, head: int, score: float) -> None:
+    place = 0
+    while (
+        place < _CANDIDATES
+        and candidates[place, _SCORE]
+        and terms[int(candidates[place, _HEAD])] != terms[head]
+    ):
+        place += 1
+    if score > candidates[place, _SCORE] or place == _CANDIDATES:
+        while place and score > candidates[place - 1, _SCORE]:
+            for field in range(4):
+                candidates[place, field] = candidates[place - 1, field]
+            place -= 1
+        candidates[place, _FIRST], candidates[place, _END] = first, end
+        candidates[place, _HEAD], candidates[place, _SCORE] = head, score
+
+
+@step
+def _is_form_of(codes: Ints, folds: Hashes, start: int, end: int, other: int, other_end: int) -> bool:
+    """Whether the shorter word, less its ending, opens the longer. Some scripts put prefixes first."""
+    if end - start > other_end - other:
+        start, end, other, other_end = other, other_end, start, end
+    is_compact = codes[start] >= 0x3000
+    stem = min(2 if is_compact else 5, end - start - (end - start > 4))
+    has_prefixes = is_compact or 0x590 <= codes[start] < 0x700 or 0x1200 <= codes[start] < 0x1380
+    if stem < (2 if is_compact else 3) and other_end - other > stem:
+        return False
+    for shift in range(min(4, other_end - other - stem + 1) if has_prefixes else 1):
+        same = 0
+        while (
+            same < stem and folds[codes[start + same], ADDEND] == folds[codes[other + shift + same], ADDEND]
+        ):
+            same += 1
+        if same == stem:
+            return True
+    return False
 
 
 @kernel
 def _choose(
-    first_words: Ints, sentence_flags: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints,
-    stems: Hashes, title: Ints, weights: Floats, tally: Ints, joined: Ints, values: Floats, units: Ints,
-    scores: Floats, spans: Ints,
+    codes: Ints, folds: Hashes, starts: Ints, ends: Ints, flags: Ints, slots: Ints, keys: Hashes, roles: Ints,
+    candidates: Floats, chosen: Ints,
 ) -> int:  # fmt: skip
-    size = 0
-    for sentence in range(len(sentence_flags)):
-        word, last = first_words[sentence] + 0, first_words[sentence + 1]
-        while word < last and not sentence_flags[sentence] & BOILERPLATE:
-            first, head, total = word, -1, 0.0
-            while word < last and (word == first or joined[word]):
-                term = terms[word]
-                if weights[term] and not flags[word] & (HAS_DIGIT | IN_DATELINE):
-                    if not values[term]:
-                        values[term] = _value(weights[term], tally, term, word)
-                    total += values[term]
-                    if head < 0 or values[term] > values[terms[head]]:
-                        head = word
-                word += 1
-            if (
-                head >= 0
-                and word - first <= _LONGEST_WORDS
-                and ends[word - 1] - starts[first] <= _LONGEST_CHARS
-            ):
-                units[size, _FIRST], units[size, _END], units[size, _HEAD] = first, word, terms[head]
-                scores[size] = 0.8 * values[terms[head]] + 0.2 * total
-                size += 1
-    count, top = 0, 0.0
-    while count < MOST and size:
-        best = 0
-        for unit in range(size):
-            if scores[unit] > scores[best]:
-                best = unit
-        top = max(top, scores[best])
-        if scores[best] <= (_WEAK * top if count >= FEWEST else 0):
+    """Passes over verbs, days and near-duplicates. A row of `chosen` is a span in words, then in offsets."""
+    count = 0
+    for place in range(_CANDIDATES):
+        first, end, head = (
+            int(candidates[place, _FIRST]),
+            int(candidates[place, _END]),
+            int(candidates[place, _HEAD]),
+        )
+        if count == MOST or candidates[place, _SCORE] <= _WEAK * candidates[0, _SCORE] * (count >= FEWEST):
             break
-        spans[count, 0], spans[count, 1] = starts[units[best, _FIRST]], ends[units[best, _END] - 1]
-        count += 1
-        for word in range(units[best, _FIRST], units[best, _END]):
-            for unit in range(size):
-                if stems[units[unit, _HEAD]] == stems[terms[word]]:
-                    scores[unit] = 0
+        role, _, is_ending = look_up(codes, folds, slots, keys, roles, starts[head] + 0, ends[head] + 0)
+        is_new = end - first > 1 or role <= PLAIN or role >= POSTPOSITION
+        # An ending proves little about a name, or about the word that the text uses most.
+        is_new = is_new or (is_ending and (flags[head] & CAPITALIZED > 0 or place == 0))
+        for earlier in range(count):
+            for word in range(chosen[earlier, 0], chosen[earlier, 1]):
+                is_new = is_new and not _is_form_of(
+                    codes, folds, starts[head] + 0, ends[head] + 0, starts[word] + 0, ends[word] + 0
+                )
+        if is_new:
+            chosen[count, 0], chosen[count, 1], chosen[count, 2], chosen[count, 3] = (
+                first,
+                end,
+                starts[first],
+                ends[end - 1],
+            )
+            count += 1
     return count

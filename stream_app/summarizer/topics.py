@@ -9,10 +9,9 @@ from stream_app.summarizer.background import (
     NO_COUNTS,
     Background,
     background_key,
-    has_pair,
-    pair_key,
 )
-from stream_app.text.analysis import CAPITALIZED, FUNCTION_WORD, GLUED, HAS_DIGIT, UNSPACED_WORD, Text
+from stream_app.summarizer.collocations import join_words
+from stream_app.text.analysis import CAPITALIZED, FUNCTION_WORD, Text
 from stream_app.text.terms import find_slot, new_slots
 
 # The rows of `Topics.tally`: a term's uses, the sentences that hold it, the last of those plus one,
@@ -22,7 +21,6 @@ COUNT, SPREAD, LAST, UPPER, LOWER = range(5)
 # With no background, a word's rate is guessed from its length, as short words are the common ones.
 _GUESSED_WORDS = 1_000_000
 _GUESSED_COUNTS = np.array([1000 * 0.7**letters + 40 for letters in range(13)])
-_HYPHENS = (0x2D, 0x2010, 0x2011, 0x5BE, 0x30FB, 0xB7)  # with the dots that part a foreign name in CJK
 
 
 class Topics(NamedTuple):
@@ -37,12 +35,12 @@ def find_topics(text: Text, background: Background | None = None) -> Topics:
     topics = Topics(np.zeros(terms), np.zeros((5, terms), np.int32), np.zeros(words, np.int32))
     _weigh(
         text.codes, text.first_words, text.word_flags, text.terms, text.term_flags, text.term_hashes,
-        text.term_spans, *counts, topics.weights, topics.tally,
+        text.term_spans, not text.language, *counts, topics.weights, topics.tally,
     )  # fmt: skip
-    _join(
-        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags,
-        text.term_hashes, counts.pairs, topics.tally, new_slots(words), np.empty(words, np.uint64),
-        np.zeros((2, words), np.int32), topics.joined,
+    join_words(
+        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_hashes,
+        counts.pairs, topics.weights, topics.tally[COUNT], topics.tally[LOWER], new_slots(words),
+        np.empty(words, np.uint64), np.zeros((2, words), np.int32), topics.joined,
     )  # fmt: skip
     return topics
 
@@ -62,17 +60,24 @@ def letters(codes: Ints, start: int, end: int) -> int:
 
 
 @step
-def is_particle(codes: Ints, start: int, end: int, flags: int) -> bool:
+def is_hiragana(code: int) -> bool:
+    """Japanese writes its endings and particles in it."""
+    return 0x3041 <= code <= 0x3096
+
+
+@step
+def is_particle(codes: Ints, start: int, end: int) -> bool:
     """In a language with no word list, the shortest words are taken for its function words."""
-    is_short = end - start <= (3 if codes[start] < 0x590 else 2)
-    return is_short and not flags & (HAS_DIGIT | UNSPACED_WORD | CAPITALIZED)
+    return bool(
+        codes[start] > 0x39 and codes[start] < 0x3000 and end - start <= (3 if codes[start] < 0x590 else 2)
+    )
 
 
 @kernel
 def _weigh(
     codes: Ints, first_words: Ints, word_flags: Ints, terms: Ints, term_flags: Ints, hashes: Hashes,
-    spans: Ints, slots: Ints, keys: Hashes, counts: Ints, pairs: Hashes, other_words: int, unlisted: float,
-    weights: Floats, tally: Ints,
+    spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints, pairs: Hashes, other_words: int,
+    unlisted: float, weights: Floats, tally: Ints,
 ) -> None:  # fmt: skip
     for sentence in range(len(first_words) - 1):
         for word in range(first_words[sentence], first_words[sentence + 1]):
@@ -82,42 +87,13 @@ def _weigh(
             tally[LAST, term] = sentence + 1
             tally[UPPER if word_flags[word] & CAPITALIZED else LOWER, term] += word > first_words[sentence]
     for term in range(len(weights)):
-        if tally[COUNT, term] and not term_flags[term] & FUNCTION_WORD:
+        start, end = spans[term, 0] + 0, spans[term, 1] + 0
+        if tally[COUNT, term] and not (term_flags[term] & FUNCTION_WORD or is_hiragana(codes[start] + 0)):
             if other_words:
                 row = slots[find_slot(slots, keys, hashes[term])]
                 other = counts[row - 1] if row else unlisted
+            elif is_unlisted and tally[LOWER, term] > 1 and is_particle(codes, start, end):
+                continue
             else:
-                other = _GUESSED_COUNTS[letters(codes, spans[term, 0], spans[term, 1])]
+                other = _GUESSED_COUNTS[letters(codes, start, end)]
             weights[term] = chi_square(tally[COUNT, term], len(terms), other, other_words or _GUESSED_WORDS)
-
-
-@kernel
-def _join(
-    codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints, hashes: Hashes,
-    known: Hashes, tally: Ints, slots: Ints, keys: Hashes, pairs: Ints, joined: Ints,
-) -> None:  # fmt: skip
-    """`pairs` has two rows of zeros: for the pair that each word ends, plus one, and for each pair's uses."""
-    distinct = 0
-    for word in range(1, len(terms)):
-        gap, between = starts[word] - ends[word - 1], codes[ends[word - 1]]
-        if gap == 1 and between in _HYPHENS:
-            joined[word] = 1
-        elif (gap == 0 or (gap == 1 and between == 0x20)) and not (
-            (term_flags[terms[word - 1]] | term_flags[terms[word]]) & FUNCTION_WORD
-        ):
-            key = pair_key(hashes[terms[word - 1]], hashes[terms[word]])
-            slot = find_slot(slots, keys, key)
-            if not slots[slot]:
-                keys[distinct] = key
-                distinct += 1
-                slots[slot] = distinct
-            pairs[0, word] = slots[slot]
-            pairs[1, slots[slot] - 1] += 1
-    for word in range(1, len(terms)):
-        pair = pairs[0, word]
-        if pair:
-            before, term, uses = terms[word - 1], terms[word], pairs[1, pair - 1]
-            is_name = flags[word - 1] & flags[word] & CAPITALIZED and tally[UPPER, before] > 0
-            is_habit = uses > 1 and 4 * uses >= tally[COUNT, before] + tally[COUNT, term]
-            is_counted = flags[word - 1] & HAS_DIGIT and flags[word] & UNSPACED_WORD and flags[word] & GLUED
-            joined[word] = is_name or is_habit or is_counted != 0 or has_pair(known, keys[pair - 1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from stream_app.compiled import Floats, Ints
 from stream_app.errors import UserError
-from stream_app.messages.model_file import ModelFile, read_model_file
+from stream_app.messages.model_file import ModelFile, parse_model_file, read_model_file
 from stream_app.summarizer.background import Background
 from stream_app.summarizer.headline.reading import read_opening
 from stream_app.summarizer.headline.signals import OFFSETS, SIGNALS
@@ -30,9 +30,9 @@ _DIGITS = 3
 def fit_headline_weights(
     examples: Sequence[Example], settings: Settings, start: ModelFile | None, progress: Progress
 ) -> dict[str, Any]:
-    """Only the headline section changes."""
-    start = start or read_model_file("default")
-    background = {language: counts.build() for language, counts in start.background.items()}
+    """Only the headline section changes, or its fallback if the model uses the parser."""
+    content = starting_content(settings, start or read_model_file("default"))
+    background = {key: counts.build() for key, counts in parse_model_file(content).background.items()}
     progress(f"reading the openings of {len(examples)} documents")
     parts = shares(examples, settings.corpus_weights) * len(examples)
     rows, labels, emphasis = [], [], []
@@ -50,7 +50,9 @@ def fit_headline_weights(
         "method": "phrases",
         "weights": dict(zip(SIGNALS, (w.tolist() for w in by_signal), strict=True)),
     }
-    return {**starting_content(settings, start), "headline": section}
+    if content.get("headline", {}).get("method") == "parser":
+        section = {**content["headline"], "fallback": section}
+    return {**content, "headline": section}
 
 
 def _readings(text: Text) -> Iterator[tuple[Text, float]]:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from stream_app.messages.model_file import ModelFile
+from stream_app.training.background_counts import fit_background
 from stream_app.training.coverage_networks import fit_coverage
 from stream_app.training.example import Example, Target
 from stream_app.training.feature_weights import fit_feature_weights
+from stream_app.training.headline_weights import fit_headline_weights
 from stream_app.training.parser_weights import fit_parser_weights
 from stream_app.training.search import Progress
 from stream_app.training.settings import Settings
@@ -25,5 +27,7 @@ METHODS = {
     "muse": Method(fit_feature_weights, "summaries"),
     "coverage": Method(fit_coverage, "summaries"),
     "uam": Method(fit_uam_weights, "summaries"),
+    "headline": Method(fit_headline_weights, "headlines"),
     "parser": Method(fit_parser_weights, "headlines"),
+    "background": Method(fit_background, None),
 }

@@ -24,6 +24,7 @@ class Settings:
     stemming: str | None = None
     node_rank: str | None = None
     parser: str | None = None  # where spaCy's pipeline is on this machine, so it is not recorded
+    background: Mapping[str, Any] | None = None  # a model file's section, in place of the start model's
 
     def record(self) -> dict[str, Any]:
         """For the model file, which has the text options and the node rank already."""

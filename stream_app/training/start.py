@@ -17,5 +17,6 @@ def starting_content(settings: Settings, start: ModelFile | None) -> dict[str, A
         "description": "",
         "text": {**content.get("text", {}), **{name: value for name, value in chosen.items() if value}},
         **({"node_rank": settings.node_rank} if settings.node_rank else {}),
+        **({"background": settings.background} if settings.background else {}),
         "training": {},
     }

@@ -1,6 +1,7 @@
 """`muse-stream train`"""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,17 +31,28 @@ def train(
         float, flag("held-out", "The share of documents kept for testing.", min=0, max=0.9, metavar="X")
     ] = 0.2,
     start: Start = None,
+    background: Annotated[
+        list[Path] | None,
+        flag("background", "Documents whose word counts the model keeps.", metavar="CORPUS", readable=False),
+    ] = None,
 ) -> None:
     """Fit a model to documents that people have summarized."""
     from stream_app.cli.score_view import print_tables, showing_progress
     from stream_app.messages.model_file import read_model_file
     from stream_app.training import trainer
+    from stream_app.training.background_counts import count_background
     from stream_app.training.methods import METHODS
 
     corpora.check_output(out)
     labels = {"name": name or out.stem, "description": description}
     trainer.revised(read_model_file("lead"), **labels)  # A bad name is refused before the work.
     first, target = read_model_file(start) if start else None, METHODS[settings.method].target
+    if background:
+        collection = replace(corpora, paths=background)
+        collection.check_output(out)
+        texts = (example.text for example in collection.read([], replace(settings, corpus_weights={})))
+        settings = replace(settings, background=count_background(texts))
+        corpora.had_problems = collection.had_problems
     examples = corpora.read([target] if target else [], settings)
     with showing_progress() as progress:
         trained = trainer.train(examples, settings, first, held_out, progress)

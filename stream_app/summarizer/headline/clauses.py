@@ -129,24 +129,26 @@ def _may_be_participle(table: Ints, verb: int) -> bool:
 def _read_clause(table: Ints, start: int, stop: int) -> tuple[int, bool]:
     """Marks WAITING. Returns the first verb outside a lesser clause, or 0, and whether anyone speaks."""
     verb = last_verb = 0
-    opened, is_lesser, speaks = stop, False, False
+    opened = doubted = stop
+    is_lesser = speaks = False
     for column in range(start, stop):
         role = table[ROLE, column]
         if is_verb(role):
-            for waiting in range(opened, column):
+            for waiting in range(opened if role == VERB else min(opened, doubted), column):
                 table[STAGE, waiting] |= WAITING
             # "The man who was held in Rome | has left".
             if is_lesser and not verb and opened == stop and column > last_verb + 2 and role != VERB:
                 is_lesser = False
             if not is_lesser and (not verb or (role != VERB and _may_be_participle(table, verb))):
                 verb = column
+            doubted = min(opened, doubted) if _may_be_participle(table, column) else stop
             opened, last_verb = stop, column
             if role == AUXILIARY and (
                 is_verb(table[ROLE, column + 1] + 0) or table[ROLE, min(stop, column + 2)] == VERB
             ):
                 opened = column
         if role in (CLAUSE, COMPLEMENT, SPEECH) or (role == CONJUNCTION and last_verb):
-            opened = min(opened, column)
+            opened, doubted = min(opened, column), stop
             is_lesser, speaks = True, speaks or role == SPEECH
     for waiting in range(opened, stop if table[ROLE, opened] == COMPLEMENT else opened):
         table[STAGE, waiting] |= WAITING

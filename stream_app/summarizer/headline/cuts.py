@@ -19,6 +19,7 @@ from stream_app.summarizer.headline.grammar import (
     CLAUSE,
     CLOSED,
     COMPLEMENT,
+    CONJUNCTION,
     EDGE,
     LIGHT_VERB,
     LINK,
@@ -40,6 +41,7 @@ from stream_app.summarizer.headline.words import (
     FLAGS,
     FROM,
     GAP,
+    INFLECTED,
     PAUSE,
     ROLE,
     STAGE,
@@ -63,7 +65,7 @@ _BY_ROLE = {
     "closed":        (0,    _X,   2.4,  2,    _X,   2),
     "plain":         (0,    0,    2.6,  2,    _X,   2),
     "articles":      (_X,   _X,   2.4,  2,    _X,   2),
-    "prepositions":  (0.1,  _X,   0.1,  1.6,  _X,   0.3),
+    "prepositions":  (0.1,  _X,   0.1,  1.6,  _X,   0.5),
     "links":         (_X,   _X,   0.7,  1.6,  _X,   1.4),
     "conjunctions":  (_X,   _X,   0.3,  1.4,  _X,   0.9),
     "clauses":       (0.8,  _X,   0,    1.4,  _X,   0.6),
@@ -117,7 +119,7 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
         else:
             start, resume = _openings(table, column, behind, gaps_behind)
             end = _closing(table, column, ahead, cut)
-            leave = end + 1.5 * (stage[column - 1] & (INSERTED | FRONTED) > 0)
+            leave = end + 0.4 * (role[ahead] == LINK) + 1.5 * (stage[column - 1] & (INSERTED | FRONTED) > 0)
         waiting = _NO_VERB * (stage[column - 1] & WAITING > 0)
         if not stage[column - 1] & (BEFORE_VERB | MAIN_VERB | AFTER_VERB) and role[column] != EDGE:
             end += (0.15 if is_break else 0.4) * max(0, _VERB_WITHIN - place)
@@ -149,7 +151,8 @@ def _openings(table: Ints, column: int, behind: int, gaps: int) -> tuple[float, 
         else:
             start = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3 + 1.0 * (stage & NESTED > 0)
         start += 1.0 * (role == PREPOSITION)
-        resume = min(resume, 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.2)
+        if role <= ARTICLE and not stage & BEFORE_VERB:
+            resume = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.2
     elif stage & WAITING and table[ROLE, behind - (before == COMPLEMENT)] == SPEECH:
         start = 0.4 + 1.0 * (role == UNFINISHED)
     elif (
@@ -159,7 +162,9 @@ def _openings(table: Ints, column: int, behind: int, gaps: int) -> tuple[float, 
     if stage & MAIN_VERB or (
         stage & BEFORE_VERB and role == UNFINISHED and table[STAGE, column + 1] & MAIN_VERB
     ):
-        resume = 0.1
+        resume = 1.3 if table[ROLE, column - 1] == UNFINISHED else 0.1
+    elif stage & BEFORE_VERB:
+        resume += 0.7
     return start + _COSTS[role, _FIRST], resume
 
 
@@ -170,6 +175,8 @@ def _closing(table: Ints, column: int, ahead: int, cut: float) -> float:
         return 0.1
     if cut and last == PLAIN and table[ROLE, column - 2] == AUXILIARY and not flags & CAPITALIZED:
         last = VERB
+    if last == VERB and cut and table[ROLE, ahead] not in (PREPOSITION, CONJUNCTION):
+        last = SPEECH  # as bad as "the minister said"
     if cut and flags & HAS_DIGIT and not table[ASIDE, column - 1]:
         cut += 0.6
     elif table[ROLE, ahead] == LINK and flags & CAPITALIZED:
@@ -183,6 +190,8 @@ def _verb_last(
 ) -> tuple[float, float, float, float]:
     """Every phrase leans on what follows it, so any may go, but the end must stay."""
     role, last, before = table[ROLE, column], table[ROLE, column - 1], table[ROLE, behind]
+    if role >= POSTPOSITION and table[GAP, column] & INFLECTED:
+        role = PLAIN
     start, leave = _COSTS[before, _START_AFTER], _COSTS[last, _LEAVE_AFTER]
     end = _COSTS[last, _LAST] + cut + _NO_VERB * (table[STAGE, column - 1] & BEFORE_VERB)
     if (

@@ -3,7 +3,7 @@
 from stream_app.compiled import Floats, Hashes, Ints, kernel, step
 from stream_app.summarizer.headline.clauses import MAIN_VERB
 from stream_app.summarizer.headline.cuts import NEVER
-from stream_app.summarizer.headline.grammar import PLAIN, VERB
+from stream_app.summarizer.headline.grammar import LINK, PLAIN, VERB
 from stream_app.summarizer.headline.search import COLUMN, LENGTHS, PARENT, SCORE, SIZE
 from stream_app.summarizer.headline.totals import LEFT, RIGHT, WORTH, joint
 from stream_app.summarizer.headline.words import (
@@ -14,6 +14,7 @@ from stream_app.summarizer.headline.words import (
     FROM,
     GAP,
     ROLE,
+    SPACED,
     STAGE,
     TERM,
     TIGHT,
@@ -21,7 +22,7 @@ from stream_app.summarizer.headline.words import (
     WORD,
 )
 from stream_app.summarizer.topics import COUNT, LOWER, UPPER
-from stream_app.text.analysis import HAS_DIGIT
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, UNSPACED_WORD
 
 MOST_TAGS = 3
 CANDIDATES = 10
@@ -41,9 +42,9 @@ def _shares_stem(table: Ints, stems: Hashes, first: int, end: int, other: int, o
 
 @kernel
 def list_tags(
-    table: Ints, totals: Floats, topic: Floats, tally: Ints, joined: Ints, unit: int, tags: Floats
+    table: Ints, totals: Floats, topic: Floats, tally: Ints, joined: Ints, unit: int, comma: int, tags: Floats
 ) -> int:
-    """Names, and nouns that the text repeats, by falling worth for their size. `unit` is a space's size."""
+    """Names, and nouns that the text repeats, by falling worth for their size. `unit` is a letter's size."""
     count, end = 0, 1
     while end < table.shape[1] - 1:
         first, term = end, table[TERM, end]
@@ -53,14 +54,29 @@ def list_tags(
             or table[STAGE, first] & MAIN_VERB
         )
         while end == first or (table[WORD, end] > 0 and joined[table[WORD, end]]):
-            is_noun = is_noun and table[ROLE, end] == PLAIN and not table[ASIDE, end]
+            is_noun = (
+                is_noun
+                and (table[ROLE, end] == PLAIN or (table[ROLE, end] == LINK and end > first))
+                and not table[ASIDE, end]
+            )
             end += 1
+        for column in range(first + 1, end):  # "Obama" is enough, if the text often says no more
+            is_apart = (
+                table[GAP, column] & SPACED
+                and table[ROLE, column - 1] == PLAIN
+                and table[FLAGS, column] & CAPITALIZED
+            )
+            if is_apart and tally[COUNT, table[TERM, column]] > tally[COUNT, table[TERM, column - 1]] + 1:
+                first, term = column, table[TERM, column]
         size, worth = (
-            totals[RIGHT, end - 1] - totals[LEFT, first] + 2 * unit,
+            totals[RIGHT, end - 1] - totals[LEFT, first] + comma,
             totals[WORTH, end] - totals[WORTH, first],
         )
         is_key = topic[term] > 0 and (tally[COUNT, term] > 1 or tally[UPPER, term] > tally[LOWER, term])
-        is_whole = not table[GAP, end] & TIGHT and table[TO, end - 1] - table[FROM, first] > 1
+        is_whole = not table[GAP, end] & TIGHT and totals[RIGHT, end - 1] - totals[LEFT, first] > 2 * unit * (
+            table[FLAGS, first] & (CAPITALIZED | UNSPACED_WORD) == 0
+        )
+        is_whole = is_whole and table[TO, end - 1] - table[FROM, first] > 1
         is_whole = is_whole and not (table[GAP, end] & ATTACHED and table[ROLE, end] == VERB)
         if is_noun and is_key and is_whole and worth > _LEAST_WORTH:
             place = count
@@ -82,13 +98,13 @@ def list_tags(
 
 @kernel
 def choose(
-    table: Ints, stems: Hashes, nodes: Floats, tags: Floats, room: int, unit: int, spans: Ints
+    table: Ints, stems: Hashes, nodes: Floats, tags: Floats, room: int, bar: int, spans: Ints
 ) -> tuple[int, int]:
     """`spans[0]` gets the best one's runs, last first, then its tags. Returns the runs and the total."""
     best, best_runs, best_count = -NEVER, 0, 0
     for length in range(LENGTHS):
         node, count, score = length, 0, nodes[length, SCORE]
-        spare = (1 - nodes[length, SIZE]) * room - unit
+        spare = (1 - nodes[length, SIZE]) * room - bar
         while nodes[length, COLUMN] and (node or not count):
             opened = int(nodes[node, PARENT])
             spans[1, count, 0], spans[1, count, 1] = nodes[opened, COLUMN], nodes[node, COLUMN]

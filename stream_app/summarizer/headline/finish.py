@@ -6,8 +6,6 @@ from stream_app.summarizer.headline.brief import Brief, Limit
 from stream_app.text.analysis import CLOSED_CLASS, Text
 from stream_app.text.cutting import collapse
 
-BEFORE_TAGS, BETWEEN_TAGS = " | ", ", "
-
 _SUSPECTS = frozenset("()[]{}（）【】《》〈〉「」『』\"“”„«»‹›'‘’‚")
 # Not an apostrophe, nor the marks in Hebrew abbreviations and loan words.
 _MARK = regex.compile(
@@ -18,6 +16,11 @@ _MARK = regex.compile(
 _PAIRS = regex.compile(r"""\(\)|\[\]|\{\}|（）|【】|《》|〈〉|「」|『』|""|“”|„[“”]|””|«»|»«|‹›|''|‘’|‚‘""")
 _POSSESSIVE = regex.compile(r"s['’] ")
 _GRAPHEME = regex.compile(r"\X")
+
+
+def separators(text: Text) -> tuple[str, str]:
+    """What stands before the tags, and between them."""
+    return ("|", ",") if text.script in ("Hani", "Jpan") else (" | ", ", ")
 
 
 def balanced(phrase: str) -> str:
@@ -45,10 +48,10 @@ def last_resort(brief: Brief) -> str:
     text, limit = brief.text, brief.limit
     chosen: list[str] = []
     for keyword in brief.keywords:
-        if limit.holds(BETWEEN_TAGS.join([*chosen, keyword])):
+        if limit.holds(", ".join([*chosen, keyword])):
             chosen.append(keyword)
     if chosen:
-        return BETWEEN_TAGS.join(chosen)
+        return ", ".join(chosen)
     fits = (text.word_ends - text.word_starts <= min(limit)).nonzero()[0]
     for word in sorted(
         fits[:200].tolist(), key=lambda word: text.term_flags[text.terms[word]] & CLOSED_CLASS

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Hashes, Ints
+from stream_app.compiled import Hashes, Ints, step
+from stream_app.text.folding import hash_span
 from stream_app.text.lexicon import index_words
+from stream_app.text.terms import find_slot
 
 # Neighbours here are tested as ranges. All but the first two can be lists in `grammar.toml`.
 ROLES = (
@@ -25,7 +27,9 @@ ROLES = (
 
 _ORDERS = ("verb-early", "verb-second", "verb-last")
 VERB_EARLY, VERB_SECOND, VERB_LAST = range(len(_ORDERS))
-WHOLE, ENDING = range(2)
+_WHOLE, _ENDING = range(2)
+_LONGEST_ENTRY = 24  # characters
+_FIRST_CJK = 0x3000
 
 
 class Grammar(NamedTuple):
@@ -33,7 +37,7 @@ class Grammar(NamedTuple):
 
     slots: Ints
     keys: Hashes
-    roles: Ints  # for each key: its role as a WHOLE entry and as an ENDING, or 0
+    roles: Ints  # for each key: its role as a whole entry and as an ending, or 0
     prefixes: Ints  # letters that are a preposition or a conjunction at the start of a word
     order: int
 
@@ -46,9 +50,28 @@ def grammar_of(language: str, script: str) -> Grammar:
     slots, keys, rows = index_words([*words, *(word[i:] for word in words for i in range(1, len(word)))])
     roles = np.zeros((len(keys), 2), np.int32)
     for (entry, role), row in zip(entries, rows.tolist(), strict=False):
-        roles[row, ENDING if entry.startswith("*") else WHOLE] = role
+        roles[row, _ENDING if entry.startswith("*") else _WHOLE] = role
     prefixes = np.array([ord(letter) for letter in table.get("prefixes", "")], np.int32)
     return Grammar(slots, keys, roles, prefixes, _ORDERS.index(table.get("order", _ORDERS[0])))
+
+
+@step
+def look_up(
+    codes: Ints, folds: Hashes, slots: Ints, keys: Hashes, roles: Ints, start: int, end: int
+) -> tuple[int, int, bool]:
+    """The longest entry that ends with this word: its role or EDGE, its start, and if it is an ending."""
+    role, first, is_ending = EDGE, start, False
+    for i in range(end - 1, max(-1, end - 1 - _LONGEST_ENTRY), -1):
+        row = slots[find_slot(slots, keys, hash_span(codes, folds, i, end))] - 1
+        if row < 0:
+            break
+        is_cjk = codes[i] > _FIRST_CJK
+        opens_word = i == start or (i < start and (is_cjk or i == 0 or codes[i - 1] < 0x30))
+        if roles[row, _WHOLE] and opens_word:
+            role, first, is_ending = roles[row, _WHOLE], i, False
+        elif roles[row, _ENDING] and (i > start + 1 or is_cjk):
+            role, first, is_ending = roles[row, _ENDING], min(i, start), i > start
+    return role, first, is_ending
 
 
 @cache

@@ -6,7 +6,6 @@ from stream_app.summarizer.headline.grammar import (
     CLOSED,
     DATE,
     EDGE,
-    ENDING,
     LIGHT_VERB,
     LINK,
     NEGATING,
@@ -14,13 +13,14 @@ from stream_app.summarizer.headline.grammar import (
     TIME,
     UNFINISHED,
     VERB,
-    WHOLE,
+    look_up,
 )
 from stream_app.summarizer.headline.words import (
     ATTACHED,
     FLAGS,
     FROM,
     GAP,
+    INFLECTED,
     ROLE,
     STRONG,
     TERM,
@@ -30,11 +30,6 @@ from stream_app.summarizer.headline.words import (
 )
 from stream_app.summarizer.topics import is_particle
 from stream_app.text.analysis import CAPITALIZED, CLOSED_CLASS, FUNCTION_WORD, NEGATION, UNSPACED_WORD
-from stream_app.text.folding import hash_span
-from stream_app.text.terms import find_slot
-
-_LONGEST_ENTRY = 24  # characters
-_FIRST_CJK = 0x3000
 
 
 @kernel
@@ -51,26 +46,21 @@ def mark_roles(
     """Right to left, so that an entry of several words takes them all."""
     column = table.shape[1] - 2
     while column > 0:
-        first = owner = column
-        role, start, end = EDGE, table[FROM, column], table[TO, column] + 0
+        first, role = column, EDGE
         if table[WORD, column] >= 0:
-            for i in range(end - 1, max(-1, end - 1 - _LONGEST_ENTRY), -1):
-                row = slots[find_slot(slots, keys, hash_span(codes, folds, i, end))] - 1
-                if row < 0:
-                    break
-                if i < table[TO, owner - 1]:
-                    owner -= 1
-                if roles[row, WHOLE] and i == table[FROM, owner]:
-                    first, role = owner, roles[row, WHOLE]
-                elif roles[row, ENDING] and (i > start + 1 or codes[i] > _FIRST_CJK):
-                    first, role = owner, roles[row, ENDING]
+            start, end, flags = table[FROM, column] + 0, table[TO, column] + 0, table[FLAGS, column]
+            role, entry, is_ending = look_up(codes, folds, slots, keys, roles, start, end)
+            table[GAP, column] |= INFLECTED * is_ending
+            while entry < table[TO, first - 1]:
+                first -= 1
             if first == column:
-                role = _in_context(role, term_flags[table[TERM, column]], table, column)
+                role = _in_context(role, term_flags[table[TERM, column]] + 0, table, column)
             if guesses and role <= PLAIN and table[WORD, column - 1] >= 0:
-                is_short = is_particle(codes, start + 0, end, table[FLAGS, column] + 0)
+                is_short = is_particle(codes, start, end) and not flags & (CAPITALIZED | UNSPACED_WORD)
                 role = LINK if role == CLOSED or is_short else role
         for covered in range(first, column + 1):
-            table[ROLE, covered] = role
+            is_negation = role != EDGE and term_flags[table[TERM, covered]] & NEGATION
+            table[ROLE, covered] = NEGATING if is_negation else role
             table[GAP, covered] |= TIGHT * (covered > first)
         column = first - 1
 
@@ -79,8 +69,6 @@ def mark_roles(
 def _in_context(role: int, listed: int, table: Ints, column: int) -> int:
     """`role` is what the grammar lists, or EDGE; `listed` has the term's flags."""
     flags, after = table[FLAGS, column], table[ROLE, column + 1]
-    if listed & NEGATION:
-        return NEGATING
     is_name = flags & CAPITALIZED and table[WORD, column - 1] >= 0 and not table[GAP, column] & STRONG
     if (
         role in (EDGE, UNFINISHED)

@@ -46,7 +46,7 @@ NODES_PER_COLUMN = 2 * LENGTHS + 1
 _DEAREST = 1.35  # no run starts at a dearer cut, which keeps the search small
 _WORST = -8.0
 _PER_JUMP = 0.1
-_LATER_SENTENCE = 1.0  # it often leans on the first
+_LATER_SENTENCE = 1.2  # it often leans on the first
 
 
 @step

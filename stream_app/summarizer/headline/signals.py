@@ -115,7 +115,14 @@ def read_signals(
 
 @kernel
 def weigh_signals(
-    signals: Ints, weights: Floats, table: Ints, title: Ints, seen: Ints, worths: Floats, tune: Floats
+    codes: Ints,
+    signals: Ints,
+    weights: Floats,
+    table: Ints,
+    title: Ints,
+    seen: Ints,
+    worths: Floats,
+    tune: Floats,
 ) -> None:
     """A word's worth is its chance. Without spaces, where words are short, a longer one says more."""
     for term in title:
@@ -129,4 +136,5 @@ def weigh_signals(
             chance += _BY_TITLE * (1 - chance)
         chance += tune[2]
         size = min(4, table[TO, column] - table[FROM, column])
-        worths[column] = chance * (tune[1] * size if table[FLAGS, column] & UNSPACED_WORD else tune[0])
+        is_dense = table[FLAGS, column] & UNSPACED_WORD and codes[table[FROM, column]] > 0x3000
+        worths[column] = chance * (tune[1] * size if is_dense else tune[0])

@@ -25,6 +25,7 @@ from stream_app.summarizer.headline.words import (
     ROLE,
     SPACED,
     STAGE,
+    STRONG,
     TO,
 )
 from stream_app.text.analysis import UNSPACED_WORD
@@ -81,11 +82,17 @@ def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, 
             size += size_of(codes[i] + 0, per_byte, least)
         totals[RIGHT, column] = size
         stage, is_solid = table[STAGE, column], not is_spare(table, column)
-        needed = 1.5 * (role == HEDGE or (stage & MAIN_VERB > 0 and is_solid)) + 0.5 * (
-            role in (SUBJECT, OBJECT)
+        needed = (
+            1.5 * (role == HEDGE)
+            + 3.0 * (stage & MAIN_VERB > 0 and is_solid)
+            + 0.5 * (role in (SUBJECT, OBJECT))
         )
         needed += 0.8 * (role == CONJUNCTION and stage & (BEFORE_VERB | FRONTED | INSERTED) == BEFORE_VERB)
-        heads = (CLAUSE <= role <= LIGHT_VERB and is_solid) + TOPIC_HEAD * (role == SUBJECT)
+        heads = (CLAUSE <= role <= LIGHT_VERB and is_solid) + TOPIC_HEAD * (
+            role == SUBJECT
+            or (table[GAP, column + 1] & ~table[GAP, column] & STRONG > 0
+            and table[MARK, column + 1] < 0x2000)
+        )
         totals[WORTH, column + 1] = totals[WORTH, column] + worths[column]
         totals[NEEDED, column + 1] = totals[NEEDED, column] + needed
         totals[HEADS, column + 1] = totals[HEADS, column] + heads

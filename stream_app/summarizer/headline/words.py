@@ -3,6 +3,7 @@
 import numpy as np
 
 from stream_app.compiled import Ints, kernel, step
+from stream_app.summarizer.topics import is_hiragana
 from stream_app.text.analysis import (
     BOILERPLATE,
     DANGLING_OPENER,
@@ -39,6 +40,7 @@ TIGHT = 8  # inside a hyphenated word or a fixed expression
 ATTACHED = 16  # before a Japanese ending or particle
 BROKEN = 32  # words in brackets were left out here
 CUT_SHORT = 64  # the sentence goes on, but the table does not
+INFLECTED = 256  # not of the gap: the word's own ending gave it its role
 NEGATED_LATER = 128  # and the rest has a negation
 
 SENTENCES = 2
@@ -91,6 +93,8 @@ def _fill(
                     code = codes[i]
                     if code <= 0x20 or code == 0xA0 or code == 0x202F or code == 0x3000:
                         gap |= SPACED
+                    elif code == 0x5B:  # a footnote's number is no word
+                        gap |= BROKEN
                     elif code in _TITLE_MARKS:
                         in_title = True
                     elif word > first and flags[word] & flags[word - 1] & IN_BRACKETS:
@@ -104,7 +108,7 @@ def _fill(
                 if size - opening == _MOST_WORDS:
                     table[GAP, size] |= CUT_SHORT | NEGATED_LATER * (term_flags[terms[word]] & NEGATION > 0)
                     continue
-                if 0x3041 <= codes[starts[word]] <= 0x3096 and not gap & PAUSE:
+                if is_hiragana(codes[starts[word]] + 0) and not gap & PAUSE:
                     gap |= ATTACHED
                 elif not gap and word > first:
                     is_adjacent = starts[word] == ends[word - 1]

@@ -7,13 +7,7 @@ import numpy as np
 from stream_app.summarizer.headline.brief import Brief, Limit
 from stream_app.summarizer.headline.cuts import price_cuts
 from stream_app.summarizer.headline.filling import CANDIDATES, MOST_TAGS, choose, list_tags, to_pieces
-from stream_app.summarizer.headline.finish import (
-    BEFORE_TAGS,
-    BETWEEN_TAGS,
-    balanced,
-    capitalized,
-    last_resort,
-)
+from stream_app.summarizer.headline.finish import balanced, capitalized, last_resort, separators
 from stream_app.summarizer.headline.reading import read_opening
 from stream_app.summarizer.headline.search import LENGTHS, MOST_RUNS, NODES_PER_COLUMN, find_runs
 from stream_app.summarizer.headline.signals import SIGNALS, weigh_signals
@@ -22,7 +16,7 @@ from stream_app.summarizer.headline.totals import TOTALS, add_up
 from stream_app.text.cutting import collapse
 
 _LARGEST = 20_000  # characters: more than the sentence that is read can have use for
-TUNE = np.array([1.9, 0.75, 0.02])
+TUNE = np.array([1.8, 0.7, 0.02])
 
 
 class PhraseHeadliner:
@@ -41,9 +35,8 @@ class PhraseHeadliner:
             parts += chr(mark) if mark else "", " " if space else "", source[start:end]
         headline = balanced(collapse("".join(parts)))
         if tags:
-            headline += BEFORE_TAGS + BETWEEN_TAGS.join(
-                [source[start:end] for _, _, start, end in pieces[body:]]
-            )
+            bar, comma = separators(brief.text)
+            headline += bar + comma.join([source[start:end] for _, _, start, end in pieces[body:]])
         # A capital can be longer than its small letter.
         return raised if brief.limit.holds(raised := capitalized(headline, brief.text)) else headline
 
@@ -55,6 +48,7 @@ class PhraseHeadliner:
         per_byte, least, room = _measure(brief.limit)
         worths, costs, totals = np.empty(columns), np.empty((4, columns)), np.zeros((TOTALS, columns))
         weigh_signals(
+            text.codes,
             signals,
             self._weights,
             table,
@@ -69,9 +63,10 @@ class PhraseHeadliner:
         nodes, tags = np.empty((LENGTHS + columns * NODES_PER_COLUMN, 5)), np.empty((CANDIDATES + 1, 4))
         find_runs(table, costs, totals, grammar.order, room, nodes, np.empty(2 * LENGTHS, np.int32))
         unit = max(per_byte, least)
-        candidates = tags[: list_tags(table, totals, *topics, unit, tags)]
+        bar, comma = (unit * len(each) for each in separators(text))
+        candidates = tags[: list_tags(table, totals, *topics, unit, comma, tags)]
         spans, pieces = np.empty((2, MOST_RUNS + MOST_TAGS, 2), np.int32), np.empty((columns, 4), np.int32)
-        runs, count = choose(table, text.stem_hashes, nodes, candidates, room, unit, spans)
+        runs, count = choose(table, text.stem_hashes, nodes, candidates, room, bar - comma, spans)
         return pieces[: to_pieces(table, spans[0], runs, count, pieces)].tolist(), count - runs
 
 
