@@ -21,6 +21,8 @@ class Counts(NamedTuple):
     unlisted: float  # the count that a word is given when it was too rare to be listed
 
 
+_UNLISTED_WITHIN = 10_000  # however short the list, a word that it lacks is rarer than one in so many
+
 # By language code, or by script for text in a language that has no word list.
 Background = Mapping[str, Counts]
 
@@ -35,7 +37,7 @@ def background_key(text: Text) -> str:
 
 def index_counts(words: int, counts: Mapping[str, int], collocations: Sequence[Sequence[str]]) -> Counts:
     slots, keys, rows = index_words([*counts, *(word for pair in collocations for word in pair)])
-    unlisted = min(counts.values(), default=1) // 2
+    unlisted = min(min(counts.values(), default=1) // 2, words // _UNLISTED_WITHIN)
     by_row = np.full(len(keys), unlisted, np.int32)
     by_row[rows[: len(counts)]] = list(counts.values())
     paired = keys[rows[len(counts) :]]

@@ -2,7 +2,7 @@
 
 from stream_app.compiled import Floats, Hashes, Ints, kernel
 from stream_app.summarizer.background import has_pair, pair_key
-from stream_app.text.analysis import CAPITALIZED, UNSPACED_WORD
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, UNSPACED_WORD
 from stream_app.text.terms import find_slot
 
 _NAME_LINKS = tuple(map(int.from_bytes, b"of de da di du del van von bin ibn".split()))
@@ -22,7 +22,7 @@ def join_words(
         gap, between = starts[word] - ends[word - 1], codes[ends[word - 1]]
         if gap == 1 and between in _HYPHENS:
             joined[word] = 1
-        elif gap > 1 or (gap == 1 and between != 0x20):
+        elif gap > 1 or (between != 0x20 if gap else (flags[word - 1] | flags[word]) & HAS_DIGIT > 0):
             continue
         elif weights[terms[word - 1]] and weights[terms[word]]:
             key = pair_key(hashes[terms[word - 1]], hashes[terms[word]])

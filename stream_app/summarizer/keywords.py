@@ -140,12 +140,15 @@ def _choose(
         is_new = end - first > 1 or role <= PLAIN or role >= POSTPOSITION
         # An ending proves little about a name, or about the word that the text uses most.
         is_new = is_new or (is_ending and (flags[head] & CAPITALIZED > 0 or place == 0))
-        for earlier in range(count):
-            for word in range(chosen[earlier, 0], chosen[earlier, 1]):
-                is_new = is_new and not _is_form_of(
-                    codes, folds, starts[head] + 0, ends[head] + 0, starts[word] + 0, ends[word] + 0
-                )
-        if is_new:
+        shared = 0
+        for earlier in range(count if is_new else 0):
+            for other in range(chosen[earlier, 0], chosen[earlier, 1]):
+                for word in range(first, end):
+                    if _is_form_of(
+                        codes, folds, starts[word] + 0, ends[word] + 0, starts[other] + 0, ends[other] + 0
+                    ):
+                        shared += 1 + (word == head)
+        if is_new and shared < 2:
             chosen[count, 0], chosen[count, 1], chosen[count, 2], chosen[count, 3] = (
                 first,
                 end,

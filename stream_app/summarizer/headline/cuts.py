@@ -160,9 +160,10 @@ def _openings(table: Ints, column: int, behind: int, gaps: int) -> tuple[float, 
     ):
         start = 0.4  # a name, without the description before it
     if stage & MAIN_VERB or (
-        stage & BEFORE_VERB and role == UNFINISHED and table[STAGE, column + 1] & MAIN_VERB
+        stage & BEFORE_VERB and role in (CLOSED, UNFINISHED) and table[STAGE, column + 1] & MAIN_VERB
     ):
-        resume = 1.3 if table[ROLE, column - 1] == UNFINISHED else 0.1
+        is_bound = table[ROLE, column - 1] in (CLOSED, UNFINISHED) and stage & MAIN_VERB  # "si è"
+        resume = 2.0 if is_bound else 0.1
     elif stage & BEFORE_VERB:
         resume += 0.7
     return start + _COSTS[role, _FIRST], resume
@@ -179,6 +180,8 @@ def _closing(table: Ints, column: int, ahead: int, cut: float) -> float:
         last = SPEECH  # as bad as "the minister said"
     if cut and flags & HAS_DIGIT and not table[ASIDE, column - 1]:
         cut += 0.6
+    elif cut and table[ROLE, ahead] == CONJUNCTION and table[ROLE, ahead + 1] == PLAIN:
+        cut += 0.5  # the two may share a noun that comes later
     elif table[ROLE, ahead] == LINK and flags & CAPITALIZED:
         cut = min(cut, 0.4)
     return float(cut + _COSTS[last, _LAST])

@@ -3,6 +3,8 @@
 import regex
 
 from stream_app.summarizer.headline.brief import Brief, Limit
+from stream_app.summarizer.headline.filling import MOST_TAGS
+from stream_app.summarizer.keywords import FEWEST
 from stream_app.text.analysis import CLOSED_CLASS, Text
 from stream_app.text.cutting import collapse
 
@@ -21,6 +23,20 @@ _GRAPHEME = regex.compile(r"\X")
 def separators(text: Text) -> tuple[str, str]:
     """What stands before the tags, and between them."""
     return ("|", ",") if text.script in ("Hani", "Jpan") else (" | ", ", ")
+
+
+def with_tags(phrase: str, tags: list[str], brief: Brief) -> str:
+    """If the opening's own tags leave room, keywords from further down take it."""
+    bar, comma = separators(brief.text)
+    headline = phrase + bar + comma.join(tags) if tags else phrase
+    spare = min(brief.limit.max_chars - len(headline), brief.limit.max_bytes - len(headline.encode()))
+    count = len(tags)
+    for keyword in brief.keywords[:FEWEST]:
+        if count < MOST_TAGS and len(keyword) + len(comma) <= spare:
+            longer, said = headline + (comma if count else bar) + keyword, headline.casefold()
+            if brief.limit.holds(longer) and not any(word[:5] in said for word in keyword.casefold().split()):
+                headline, count = longer, count + 1
+    return headline
 
 
 def balanced(phrase: str) -> str:

@@ -35,7 +35,7 @@ from stream_app.summarizer.headline.words import (
     TIGHT,
 )
 
-MOST_RUNS = 4
+MOST_RUNS = 3
 LENGTHS = 8  # partial headlines compete only with those of about their length
 
 # A node is a partial headline: it has just opened a run at an odd depth, and closed one at an even depth.
@@ -110,11 +110,14 @@ def find_runs(
         _put(nodes, length, 0, 0, 0, 0.0, _WORST)
     count = oldest = LENGTHS
     first = edge = 0
+    best = _WORST
     for column in range(1, table.shape[1]):
         if column > edge:
             first, edge, oldest = column, column, count
             while table[ROLE, edge] != EDGE:
                 edge += 1
+            if best > (totals[WORTH, edge] - totals[WORTH, first]) / 2 - _LATER_SENTENCE:
+                return  # this sentence could hardly do better
         ending = _ending(table, costs, totals, column, edge, order)
         is_solid = column == edge or totals[SOLID, column + 1] > totals[SOLID, column]
         may_leave = column < edge and (costs[LEAVE, column] < _DEAREST or not is_solid)
@@ -131,7 +134,7 @@ def find_runs(
                 score += totals[WORTH, column] - totals[WORTH, source]
                 if size > 1 + 1e-12:
                     continue
-                length = min(LENGTHS - 1, int(size * size * LENGTHS))
+                best, length = max(best, score - ending), min(LENGTHS - 1, int(size * size * LENGTHS))
                 if score - ending - size / 3 > nodes[length, SCORE] - nodes[length, SIZE] / 3:
                     _put(nodes, length, column, depth + 1, node, size, score - ending)
                 if not may_leave or depth + 1 == 2 * MOST_RUNS:

@@ -6,7 +6,7 @@ import numpy as np
 
 from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.summarizer.headline.clauses import AFTER_VERB, BEFORE_VERB, FRONTED, MAIN_VERB
-from stream_app.summarizer.headline.grammar import ROLES
+from stream_app.summarizer.headline.grammar import PLAIN, ROLES, VERB
 from stream_app.summarizer.headline.words import (
     ASIDE,
     FLAGS,
@@ -46,6 +46,8 @@ SIGNALS = {
 OFFSETS = np.cumsum([0, *SIGNALS.values()]).astype(np.int32)
 
 _STEP_OF = np.searchsorted([1, 2, 3, 4, 6, 10, 16], np.arange(17), side="right")
+_PER_WORD, _PER_IDEOGRAPH = 1.8, 0.7  # more would say more, and read worse
+_ANY_WORD = 0.03  # a sentence that fits is best left whole
 _BY_TITLE = 0.6  # the share of its doubt that a word loses by being in the title
 
 
@@ -115,26 +117,18 @@ def read_signals(
 
 @kernel
 def weigh_signals(
-    codes: Ints,
-    signals: Ints,
-    weights: Floats,
-    table: Ints,
-    title: Ints,
-    seen: Ints,
-    worths: Floats,
-    tune: Floats,
+    codes: Ints, signals: Ints, weights: Floats, table: Ints, title: Ints, in_title: Ints, worths: Floats
 ) -> None:
-    """A word's worth is its chance. Without spaces, where words are short, a longer one says more."""
+    """Each word's worth, on the scale of the costs of cuts. `in_title` has a zero for each term."""
     for term in title:
-        seen[term] = -1
-    for column in range(len(signals)):
+        in_title[term] = 1
+    for column in range(1, len(signals) - 1):
         total = 0.0
         for signal in range(signals.shape[1]):
             total += weights[OFFSETS[signal] + signals[column, signal]]
         chance = 1 / (1 + math.exp(-total))
-        if seen[table[TERM, column]] < 0 and signals[column, 5]:
+        if in_title[table[TERM, column]] and table[ROLE, column] in (PLAIN, VERB):
             chance += _BY_TITLE * (1 - chance)
-        chance += tune[2]
-        size = min(4, table[TO, column] - table[FROM, column])
         is_dense = table[FLAGS, column] & UNSPACED_WORD and codes[table[FROM, column]] > 0x3000
-        worths[column] = chance * (tune[1] * size if is_dense else tune[0])
+        size = min(4, table[TO, column] - table[FROM, column])
+        worths[column] = (chance + _ANY_WORD) * (_PER_IDEOGRAPH * size if is_dense else _PER_WORD)

@@ -90,8 +90,9 @@ def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, 
         needed += 0.8 * (role == CONJUNCTION and stage & (BEFORE_VERB | FRONTED | INSERTED) == BEFORE_VERB)
         heads = (CLAUSE <= role <= LIGHT_VERB and is_solid) + TOPIC_HEAD * (
             role == SUBJECT
-            or (table[GAP, column + 1] & ~table[GAP, column] & STRONG > 0
-            and table[MARK, column + 1] < 0x2000)
+            or (
+                table[GAP, column + 1] & ~table[GAP, column] & STRONG > 0 and table[MARK, column + 1] < 0x2000
+            )
         )
         totals[WORTH, column + 1] = totals[WORTH, column] + worths[column]
         totals[NEEDED, column + 1] = totals[NEEDED, column] + needed
