@@ -68,7 +68,8 @@ def test_an_unlisted_language_loses_its_short_words():
 
 
 def test_a_title_lifts_its_words():
-    assert keywords(BANK, title="Government").index("government") < keywords(BANK).index("government")
+    assert "government" not in keywords(BANK)[:3]
+    assert "government" in keywords(BANK, title="Government")[:3]
 
 
 def test_the_weight_is_pearsons_statistic():
