@@ -20,7 +20,10 @@ def join_words(
     distinct = 0
     for word in range(1, len(terms)):
         gap, between = starts[word] - ends[word - 1], codes[ends[word - 1]]
-        if gap == 1 and between in _HYPHENS:
+        follows_initial = gap == 2 and between == 0x2E and ends[word - 1] - starts[word - 1] == 1
+        if (gap == 1 and between in _HYPHENS) or (
+            follows_initial and flags[word - 1] & flags[word] & CAPITALIZED
+        ):
             joined[word] = 1
         elif gap > 1 or (between != 0x20 if gap else (flags[word - 1] | flags[word]) & HAS_DIGIT > 0):
             continue

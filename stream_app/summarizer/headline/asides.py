@@ -54,20 +54,21 @@ def mark_asides(term_flags: Ints, table: Ints) -> None:
         for covered in range(first, end):
             table[ASIDE, covered] = 1
     for column in range(1, table.shape[1] - 1):
-        role, listed, gap = table[ROLE, column], term_flags[table[TERM, column]], table[GAP, column]
-        if NEAR_TIME <= role <= DATE and not table[ASIDE, column]:
-            table[ROLE, column] = (
-                CLOSED if listed & CLOSED_CLASS else UNFINISHED if listed & FUNCTION_WORD else PLAIN
-            )
-        elif (
-            role == VERB
-            and not (gap & (PAUSE | ATTACHED) or table[ASIDE, column - 1])
-            and (
-                (gap & TIGHT and table[TO, column - 1] - table[FROM, column - 1] > 2)
-                or ARTICLE <= table[ROLE, column - 1] <= LINK
-            )
-        ):
-            table[ROLE, column] = UNFINISHED if table[ROLE, column + 1] == PLAIN else PLAIN  # "the armed men"
+        _settle_role(table, column, term_flags[table[TERM, column]] + 0)
+
+
+@step
+def _settle_role(table: Ints, column: int, listed: int) -> None:
+    """A month with no date is a plain word, and so is the verb in "the armed men" or "state-owned"."""
+    role, gap = table[ROLE, column], table[GAP, column]
+    if NEAR_TIME <= role <= DATE and not table[ASIDE, column]:
+        table[ROLE, column] = (
+            CLOSED if listed & CLOSED_CLASS else UNFINISHED if listed & FUNCTION_WORD else PLAIN
+        )
+    elif role == VERB and not (gap & (PAUSE | ATTACHED) or table[ASIDE, column - 1]):
+        is_compound = gap & TIGHT and table[TO, column - 1] - table[FROM, column - 1] > 2
+        if is_compound or ARTICLE <= table[ROLE, column - 1] <= LINK:
+            table[ROLE, column] = UNFINISHED if table[ROLE, column + 1] == PLAIN else PLAIN
 
 
 @step
@@ -82,17 +83,20 @@ def _time_phrase(table: Ints, column: int) -> tuple[int, int]:
             break
         first -= 1
         numbers += flags[first] & HAS_DIGIT
+    is_unspaced = flags[column] & UNSPACED_WORD
     while True:
-        is_year = table[TO, end] - table[FROM, end] == 4
-        is_number = is_date and flags[end] & HAS_DIGIT and not flags[column] & UNSPACED_WORD
-        is_part_of_day = (
-            role[end] == NEAR_TIME and table[TO, end] - table[FROM, end] + flags[end] // UNSPACED_WORD * 3 > 2
-        )
-        if not ((is_number and is_year) or ((is_number or is_part_of_day) and not gap[end] & PAUSE)):
+        length = table[TO, end] - table[FROM, end]
+        is_number = is_date and flags[end] & HAS_DIGIT and not is_unspaced
+        is_part_of_day = role[end] == NEAR_TIME and (length > 2 or is_unspaced)
+        is_year = is_number and length == 4
+        if not (is_year or ((is_number or is_part_of_day) and not gap[end] & PAUSE)):
             break
         numbers += flags[end] & HAS_DIGIT
         end += 1
-    if is_date and not numbers:
+    has_suffix = (
+        is_unspaced and role[end] == PLAIN and length == 1 and not (gap[end] or flags[end] & HAS_DIGIT)
+    )
+    if is_date and (has_suffix or not numbers):
         return column, column
     if PREPOSITION <= role[first - 1] <= LINK and not gap[first] & PAUSE:
         first -= 1

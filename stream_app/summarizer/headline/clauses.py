@@ -9,6 +9,7 @@ from stream_app.summarizer.headline.grammar import (
     CONJUNCTION,
     EDGE,
     LIGHT_VERB,
+    NEGATING,
     PREPOSITION,
     SPEECH,
     TRAILING,
@@ -18,7 +19,7 @@ from stream_app.summarizer.headline.grammar import (
     VERB_SECOND,
 )
 from stream_app.summarizer.headline.words import ASIDE, FLAGS, GAP, PAUSE, ROLE, STAGE
-from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, IN_QUOTES
 
 # The bits of STAGE.
 BEFORE_VERB = 1  # the main verb is still to come
@@ -37,23 +38,24 @@ def mark_clauses(order: int, table: Ints) -> None:
     first = 1
     for end in range(1, table.shape[1]):
         if table[ROLE, end] == EDGE:
-            verb = (
-                _last_verb(table, first, end) if order == VERB_LAST else _first_verb(table, first, end, order)
-            )
-            has_subject, phrase = False, 0
-            for column in range(first, end):
-                stage = table[STAGE, column]
-                if column > first and table[GAP, column] & PAUSE and has_subject and column < verb:
-                    phrase |= INSERTED
-                has_subject = has_subject or not (stage & FRONTED or table[ASIDE, column])
-                if verb:
-                    stage |= (
-                        phrase | BEFORE_VERB if column < verb else MAIN_VERB if column == verb else AFTER_VERB
-                    )
-                table[STAGE, column] = stage
-                if has_subject and PREPOSITION <= table[ROLE, column] <= CLAUSE and not table[ASIDE, column]:
-                    phrase |= NESTED
+            if order == VERB_LAST:
+                _mark_stages(table, first, end, _last_verb(table, first, end))
+            else:
+                _mark_stages(table, first, end, _first_verb(table, first, end, order))
             first = end + 1
+
+
+@step
+def _mark_stages(table: Ints, first: int, end: int, verb: int) -> None:
+    has_subject, before = False, BEFORE_VERB + 0
+    for column in range(first, end if verb else first):
+        if has_subject and table[GAP, column] & PAUSE:
+            before |= INSERTED
+        is_solid = not (table[STAGE, column] & FRONTED or table[ASIDE, column])
+        has_subject = has_subject or is_solid
+        table[STAGE, column] |= before if column < verb else MAIN_VERB if column == verb else AFTER_VERB
+        if is_solid and column > first and PREPOSITION <= table[ROLE, column] <= CLAUSE:
+            before |= NESTED
 
 
 @step
@@ -87,34 +89,31 @@ def _first_verb(table: Ints, first: int, end: int, order: int) -> int:
         while opener < stop - 1 and table[ASIDE, opener]:
             opener += 1
         opening = table[ROLE, opener]
-        is_fronted = opening in (PREPOSITION, CLAUSE) or table[ASIDE, opener] > 0
-        is_fronted = (
-            is_fronted and stop < end and not has_subject and table[ROLE, stop] not in (CLAUSE, CONJUNCTION)
-        )
+        is_fronted = (opening in (PREPOSITION, CLAUSE) or table[ASIDE, opener] > 0) and not has_subject
+        is_fronted = is_fronted and stop < end and table[ROLE, stop] not in (CLAUSE, CONJUNCTION)
         found, speaks = _read_clause(table, start, stop)
-        is_sure = table[ROLE, found] != VERB
-        if speaks and stop == end and start > first + 3 and stop - start <= _LONGEST_CREDIT and verb:
-            for column in range(start, stop):
+        is_sure = found > 0 and table[ROLE, found] != VERB
+        is_short_credit = speaks and verb > 0 and stop == end and stop - start <= _LONGEST_CREDIT
+        follows_quotation = (
+            table[FLAGS, first] & table[FLAGS, start - 1] & ~table[FLAGS, start] & IN_QUOTES > 0
+        )
+        if start > first + 3 and (is_short_credit or (speaks and follows_quotation)):
+            for column in range(start, end):
                 table[ASIDE, column] = 1
-        elif is_fronted and order == VERB_EARLY:
+            break
+        if is_fronted and order == VERB_EARLY:
             for column in range(start, stop):
                 table[STAGE, column] |= FRONTED
-        elif (not verb and (is_sure or found == opener or stop == end or not has_subject)) or (
-            found
-            and is_sure
-            and found <= opener + 1
-            and opening != CONJUNCTION
-            and _may_be_participle(table, verb)
-        ):
+        elif not verb:
+            is_apposition = has_subject and stop < end and found != opener and not is_sure
+            verb = 0 if is_apposition else found
+        elif is_sure and found <= opener + 1 and opening != CONJUNCTION and _may_be_participle(table, verb):
             verb = found
-        # German and Dutch close the clause with the verb that carries its meaning.
-        if (
-            order == VERB_SECOND
-            and start <= verb < stop - 1
-            and not table[FLAGS, stop - 1] & (CAPITALIZED | HAS_DIGIT)
-        ):
+        # German and Dutch close the clause with the verb or the particle that carries its meaning.
+        closes = stop - start > 3 and not table[FLAGS, stop - 1] & (CAPITALIZED | HAS_DIGIT)
+        if order == VERB_SECOND and closes and (verb >= start or start == first):
             verb = stop - 1 - (table[ROLE, stop - 1] == AUXILIARY)
-            table[ROLE, verb] = VERB
+            table[ROLE, verb] = NEGATING if table[ROLE, verb] == NEGATING else VERB
         has_subject, start = has_subject or not is_fronted, stop
     return verb
 

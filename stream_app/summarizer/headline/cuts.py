@@ -44,6 +44,7 @@ from stream_app.summarizer.headline.words import (
     INFLECTED,
     PAUSE,
     ROLE,
+    SPACED,
     STAGE,
     STRONG,
     TIGHT,
@@ -61,18 +62,18 @@ _X = NEVER
 _BY_ROLE = {
     #                 first last  cut   start leave resume
     #                             before after after on
-    "edge":          (_X,   _X,   2.6,  0,    _X,   _X),
-    "closed":        (0,    _X,   2.4,  2,    _X,   2),
-    "plain":         (0,    0,    2.6,  2,    _X,   2),
-    "articles":      (_X,   _X,   2.4,  2,    _X,   2),
+    "edge":          (_X,   _X,   3.2,  0,    _X,   _X),
+    "closed":        (0,    _X,   3,    2,    _X,   2),
+    "plain":         (0,    0,    3.2,  2,    _X,   2),
+    "articles":      (_X,   _X,   3,    2,    _X,   2),
     "prepositions":  (0.1,  _X,   0.1,  1.6,  _X,   0.5),
-    "links":         (_X,   _X,   0.7,  1.6,  _X,   1.4),
+    "links":         (_X,   _X,   0.9,  1.6,  _X,   1.4),
     "conjunctions":  (_X,   _X,   0.3,  1.4,  _X,   0.9),
     "clauses":       (0.8,  _X,   0,    1.4,  _X,   0.6),
     "complements":   (_X,   _X,   0.6,  1.4,  _X,   1.4),
     "auxiliaries":   (_X,   _X,   1.2,  2,    _X,   1.5),
     "verbs":         (1.5,  1.3,  1.2,  1.6,  _X,   1.5),
-    "speech":        (1.5,  3,    0.6,  1.6,  _X,   1.5),
+    "speech":        (1.5,  4,    0.6,  1.6,  _X,   1.5),
     "light_verbs":   (_X,   _X,   0.9,  _X,   _X,   1.5),
     "unfinished":    (0.2,  2.5,  1.6,  2,    _X,   2),
     "sources":       (0.5,  _X,   0,    _X,   _X,   1),
@@ -90,7 +91,7 @@ _BY_ROLE = {
 }
 # fmt: on
 _COSTS = np.array([_BY_ROLE[name] for name in ROLES], np.float64)
-_NO_VERB = 3.5  # for ending a clause before its verb
+_NO_VERB = 4.0  # for ending a clause before its verb
 _VERB_WITHIN = 9  # words: where no verb is known, it is taken to be among these
 
 
@@ -117,8 +118,11 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
         if order == VERB_LAST:
             start, end, leave, resume = _verb_last(table, column, behind, gaps_behind, cut)
         else:
-            start, resume = _openings(table, column, behind, gaps_behind)
+            start = _starting(table, column, behind, gaps_behind)
+            resume = _resuming(table, column, gaps_behind)
             end = _closing(table, column, ahead, cut)
+            if aside[column - 1] and role[behind] == SPEECH:
+                end += _COSTS[SPEECH, _LAST]
             leave = end + 0.4 * (role[ahead] == LINK) + 1.5 * (stage[column - 1] & (INSERTED | FRONTED) > 0)
         waiting = _NO_VERB * (stage[column - 1] & WAITING > 0)
         if not stage[column - 1] & (BEFORE_VERB | MAIN_VERB | AFTER_VERB) and role[column] != EDGE:
@@ -138,39 +142,45 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
 
 
 @step
-def _openings(table: Ints, column: int, behind: int, gaps: int) -> tuple[float, float]:
-    """To start and to resume, where the verb follows its subject."""
+def _starting(table: Ints, column: int, behind: int, gaps: int) -> float:
+    """Where the verb follows its subject, a headline starts at a subject."""
     role, before, stage = table[ROLE, column], table[ROLE, behind], table[STAGE, column]
-    start, resume = _COSTS[before, _START_AFTER], _COSTS[role, _RESUME_ON]
-    opens_name = table[FLAGS, column] & ~table[FLAGS, behind] & CAPITALIZED
+    opens_name = before == PLAIN and table[FLAGS, column] & ~table[FLAGS, behind] & CAPITALIZED
+    start = _COSTS[before, _START_AFTER]
+    if table[ROLE, column - 1] == EDGE and (role == LINK or is_verb(role)):
+        return 0.0
     if before != EDGE and gaps & PAUSE:
-        if table[STAGE, behind] & FRONTED and not stage & FRONTED:
+        if table[STAGE, behind] & ~stage & FRONTED:
             start = 0.0
         elif gaps & STRONG or before == SPEECH:
             start = 0.3
         else:
             start = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3 + 1.0 * (stage & NESTED > 0)
         start += 1.0 * (role == PREPOSITION)
-        if role <= ARTICLE and not stage & BEFORE_VERB:
-            resume = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.2
-    elif stage & WAITING and table[ROLE, behind - (before == COMPLEMENT)] == SPEECH:
+    elif stage & WAITING and table[ROLE, behind - (CLAUSE <= before <= COMPLEMENT)] == SPEECH:
         start = 0.4 + 1.0 * (role == UNFINISHED)
-    elif (
-        before == PLAIN and opens_name and stage & (BEFORE_VERB | NESTED | FRONTED | INSERTED) == BEFORE_VERB
-    ):
+    elif opens_name and stage & (BEFORE_VERB | NESTED | FRONTED | INSERTED) == BEFORE_VERB:
         start = 0.4  # a name, without the description before it
-    if stage & MAIN_VERB or (
-        stage & BEFORE_VERB and role in (CLOSED, UNFINISHED) and table[STAGE, column + 1] & MAIN_VERB
-    ):
-        is_bound = table[ROLE, column - 1] in (CLOSED, UNFINISHED) and stage & MAIN_VERB  # "si è"
-        resume = 2.0 if is_bound else 0.1
-    elif stage & BEFORE_VERB:
-        resume += 0.7
-    return start + _COSTS[role, _FIRST], resume
+    return float(start + _COSTS[role, _FIRST])
+
+
+@step
+def _resuming(table: Ints, column: int, gaps: int) -> float:
+    """Best at the main verb, with any pronoun that is bound to it: "si è", "s'est"."""
+    role, stage = table[ROLE, column], table[STAGE, column]
+    if stage & MAIN_VERB:
+        return 2.0 if table[ROLE, column - 1] in (CLOSED, UNFINISHED) else 0.1
+    if stage & BEFORE_VERB:
+        is_bound = role in (CLOSED, UNFINISHED) and table[STAGE, column + 1] & MAIN_VERB
+        return 0.1 if is_bound else float(_COSTS[role, _RESUME_ON] + 0.9)
+    if gaps & PAUSE and CLOSED <= role <= ARTICLE:
+        return 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3
+    return float(_COSTS[role, _RESUME_ON])
 
 
 @step
 def _closing(table: Ints, column: int, ahead: int, cut: float) -> float:
+    """A verb wants its object, and a number its noun."""
     last, flags = table[ROLE, column - 1], table[FLAGS, column - 1]
     if cut == 0 and table[ROLE, ahead] != CLAUSE and last in (VERB, UNFINISHED, NEGATING):
         return 0.1
@@ -197,27 +207,21 @@ def _verb_last(
         role = PLAIN
     start, leave = _COSTS[before, _START_AFTER], _COSTS[last, _LEAVE_AFTER]
     end = _COSTS[last, _LAST] + cut + _NO_VERB * (table[STAGE, column - 1] & BEFORE_VERB)
-    if (
-        role == LIGHT_VERB
-        and last == PLAIN
-        and table[GAP, min(column + 1, table.shape[1] - 1)] & (PAUSE | ATTACHED)
-    ):
-        end = 1.0  # an earlier clause's verbal noun
+    stage, ahead = table[STAGE, column - 1], column + (role == PLAIN)
+    if stage & MAIN_VERB or (stage & AFTER_VERB and table[ASIDE, column - 1]):
+        end = 0.0 if CLOSED < last < POSTPOSITION or last == TRAILING else end
+    elif role == LIGHT_VERB and last == PLAIN:
+        after = column
+        while table[ROLE, after] == LIGHT_VERB:
+            after += 1
+        if table[GAP, after] & PAUSE or (table[GAP, after] & ATTACHED and table[ROLE, after] != VERB):
+            end = 1.0  # the verbal noun of an earlier clause, which describes nothing after it
     if is_verb(before) or (gaps & PAUSE and before == PLAIN):
         start = 0.2
-    elif last == PLAIN and not table[FLAGS, column - 1] & UNSPACED_WORD:
-        start, leave = min(start, 0.7), 0.5  # its ending may do a postposition's work
-    ahead = column + (role == PLAIN)
-    if (
-        before != EDGE
-        and not gaps & PAUSE
-        and is_verb(table[ROLE, ahead])
-        and table[STAGE, ahead] & BEFORE_VERB
-    ):
-        start += 0.7  # a lesser verb, without what it acts on
-    if table[STAGE, column - 1] & MAIN_VERB or (
-        table[ASIDE, column - 1] and table[STAGE, column - 1] & AFTER_VERB
-    ):
-        end = 0.0 if CLOSED < last < POSTPOSITION or last == TRAILING else end
+    elif last == PLAIN and table[GAP, column] & SPACED:
+        start, leave = min(start, 0.8), 0.8  # its ending may do a postposition's work
+    is_lesser_verb = is_verb(table[ROLE, ahead]) and table[STAGE, ahead] & BEFORE_VERB
+    if is_lesser_verb and before != EDGE and not gaps & PAUSE:
+        start += 0.7  # without what it acts on
     start += _COSTS[role, _FIRST]
     return start, end, leave, start + 0.1

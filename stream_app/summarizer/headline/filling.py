@@ -22,7 +22,7 @@ from stream_app.summarizer.headline.words import (
     WORD,
 )
 from stream_app.summarizer.topics import COUNT, LOWER, UPPER
-from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, UNSPACED_WORD
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT
 
 MOST_TAGS = 3
 CANDIDATES = 10
@@ -40,59 +40,54 @@ def _shares_stem(table: Ints, stems: Hashes, first: int, end: int, other: int, o
     return False
 
 
+@step
+def _next_name(table: Ints, tally: Ints, joined: Ints, first: int) -> tuple[int, int, bool]:
+    """The columns of the collocation that starts here, and whether it could be a name or a noun."""
+    is_noun = not (table[FLAGS, first] & HAS_DIGIT or table[GAP, first] & (ATTACHED | TIGHT))
+    is_noun = is_noun and table[ROLE, first] == PLAIN and not table[STAGE, first] & MAIN_VERB
+    end = first + 1
+    while table[WORD, end] > 0 and table[WORD, end - 1] >= 0 and joined[table[WORD, end]]:
+        is_noun = is_noun and table[ROLE, end] in (PLAIN, LINK) and not table[GAP, end] & BROKEN
+        # "Brill" is enough, if the text often says no more.
+        is_apart = (
+            table[GAP, end] & SPACED and table[FLAGS, end] & CAPITALIZED and table[ROLE, end - 1] == PLAIN
+        )
+        if is_apart and tally[COUNT, table[TERM, end]] > tally[COUNT, table[TERM, end - 1]] + 1:
+            first = end
+        end += 1
+    is_cut = table[GAP, end] & TIGHT or (table[GAP, end] & ATTACHED and table[ROLE, end] == VERB)
+    return first, end, bool(is_noun and not (is_cut or table[ASIDE, first]))
+
+
 @kernel
 def list_tags(
-    table: Ints, totals: Floats, topic: Floats, tally: Ints, joined: Ints, unit: int, comma: int, tags: Floats
+    table: Ints,
+    totals: Floats,
+    topic: Floats,
+    tally: Ints,
+    joined: Ints,
+    letter: int,
+    comma: int,
+    tags: Floats,
 ) -> int:
-    """Names, and nouns that the text repeats, by falling worth for their size. `unit` is a letter's size."""
+    """Names, and words that the text repeats, by falling worth for their size."""
     count, end = 0, 1
     while end < table.shape[1] - 1:
-        first, term = end, table[TERM, end]
-        is_noun = not (
-            table[FLAGS, first] & HAS_DIGIT
-            or table[GAP, first] & (ATTACHED | TIGHT)
-            or table[STAGE, first] & MAIN_VERB
+        first, end, is_noun = _next_name(table, tally, joined, end + 0)
+        term, size = table[TERM, first], totals[RIGHT, end - 1] - totals[LEFT, first] + comma
+        worth, length = totals[WORTH, end] - totals[WORTH, first], table[TO, end - 1] - table[FROM, first]
+        # The shorter a word, the more uses it takes to be more than "part" or "day".
+        is_key = tally[UPPER, term] > tally[LOWER, term] or tally[COUNT, term] > (
+            1 if size > 8 * letter else 2
         )
-        while end == first or (table[WORD, end] > 0 and joined[table[WORD, end]]):
-            is_noun = (
-                is_noun
-                and (table[ROLE, end] == PLAIN or (table[ROLE, end] == LINK and end > first))
-                and not table[ASIDE, end]
-            )
-            end += 1
-        for column in range(first + 1, end):  # "Obama" is enough, if the text often says no more
-            is_apart = (
-                table[GAP, column] & SPACED
-                and table[ROLE, column - 1] == PLAIN
-                and table[FLAGS, column] & CAPITALIZED
-            )
-            if is_apart and tally[COUNT, table[TERM, column]] > tally[COUNT, table[TERM, column - 1]] + 1:
-                first, term = column, table[TERM, column]
-        size, worth = (
-            totals[RIGHT, end - 1] - totals[LEFT, first] + comma,
-            totals[WORTH, end] - totals[WORTH, first],
-        )
-        is_key = topic[term] > 0 and (tally[COUNT, term] > 1 or tally[UPPER, term] > tally[LOWER, term])
-        is_whole = not table[GAP, end] & TIGHT and totals[RIGHT, end - 1] - totals[LEFT, first] > 2 * unit * (
-            table[FLAGS, first] & (CAPITALIZED | UNSPACED_WORD) == 0
-        )
-        is_whole = is_whole and table[TO, end - 1] - table[FROM, first] > 1
-        is_whole = is_whole and not (table[GAP, end] & ATTACHED and table[ROLE, end] == VERB)
-        if is_noun and is_key and is_whole and worth > _LEAST_WORTH:
-            place = count
-            count = min(CANDIDATES, count + 1)
-            while place and worth * (tags[place - 1, _SIZE] + 5 * unit) > tags[place - 1, _WORTH] * (
-                size + 5 * unit
-            ):
+        if is_noun and is_key and topic[term] and length > 1 and worth > _LEAST_WORTH:
+            place, count, density = count, min(CANDIDATES, count + 1), worth / (size + 5 * letter)
+            while place and density > tags[place - 1, _WORTH] / (tags[place - 1, _SIZE] + 5 * letter):
                 for field in range(4):
                     tags[place, field] = tags[place - 1, field]
                 place -= 1
-            tags[place, _FIRST], tags[place, _END], tags[place, _SIZE], tags[place, _WORTH] = (
-                first,
-                end,
-                size,
-                worth,
-            )
+            tags[place, _FIRST], tags[place, _END] = first, end
+            tags[place, _SIZE], tags[place, _WORTH] = size, worth
     return count
 
 

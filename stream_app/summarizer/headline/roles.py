@@ -70,22 +70,16 @@ def _in_context(role: int, listed: int, table: Ints, column: int) -> int:
     """`role` is what the grammar lists, or EDGE; `listed` has the term's flags."""
     flags, after = table[FLAGS, column], table[ROLE, column + 1]
     is_name = flags & CAPITALIZED and table[WORD, column - 1] >= 0 and not table[GAP, column] & STRONG
-    if (
-        role in (EDGE, UNFINISHED)
-        or (role == VERB and flags & CAPITALIZED)
-        or (is_name and not TIME <= role <= DATE)
-    ):
+    is_misread = (role == VERB and flags & CAPITALIZED) or (is_name and not TIME <= role <= DATE)
+    if role in (EDGE, UNFINISHED) or is_misread:
         if listed & CLOSED_CLASS:
             return CLOSED
         is_weak = role == UNFINISHED or listed & FUNCTION_WORD
         return UNFINISHED if is_weak and not (is_name or flags & UNSPACED_WORD) else PLAIN
     if role == LIGHT_VERB and flags & UNSPACED_WORD:
         # Only a noun of two characters or more stands alone without its "did".
-        return (
-            role
-            if table[TO, column - 1] - table[FROM, column - 1] > 1 and not table[GAP, column - 1] & ATTACHED
-            else VERB
-        )
+        is_long = table[TO, column - 1] - table[FROM, column - 1] > 1
+        return role if is_long and not table[GAP, column - 1] & ATTACHED else VERB
     if role == LIGHT_VERB and listed & CLOSED_CLASS:
         return role if after in (VERB, LIGHT_VERB, TIME) else AUXILIARY
     return CLOSED if role == VERB and listed & CLOSED_CLASS else role

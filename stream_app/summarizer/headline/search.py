@@ -13,19 +13,11 @@ from stream_app.summarizer.headline.grammar import (
     SUBJECT,
     VERB_LAST,
 )
-from stream_app.summarizer.headline.totals import (
-    HEADS,
-    LEFT,
-    NEEDED,
-    NEGATIONS,
-    RIGHT,
-    SOLID,
-    TOPIC_HEAD,
-    WORTH,
-)
+from stream_app.summarizer.headline.totals import HEADS, LEFT, NEEDED, NEGATIONS, RIGHT, SOLID, WALL, WORTH
 from stream_app.summarizer.headline.words import (
     ASIDE,
     ATTACHED,
+    FLAGS,
     GAP,
     NEGATED_LATER,
     PAUSE,
@@ -34,6 +26,7 @@ from stream_app.summarizer.headline.words import (
     STAGE,
     TIGHT,
 )
+from stream_app.text.analysis import IN_QUOTES
 
 MOST_RUNS = 3
 LENGTHS = 8  # partial headlines compete only with those of about their length
@@ -69,9 +62,10 @@ def _jump(table: Ints, costs: Floats, totals: Floats, leave: int, resume: int) -
         return _PER_JUMP / 2 if is_whole and not (is_tight or is_bound) else NEVER
     heads = totals[HEADS, resume] - totals[HEADS, leave]
     is_insertion = table[GAP, leave] & table[GAP, resume] & PAUSE or table[ROLE, leave - 1] == SUBJECT
-    strays = heads >= TOPIC_HEAD or (heads > 0 and not is_insertion)
-    cuts = costs[LEAVE, leave] + costs[RESUME, resume]
-    return float(_PER_JUMP + cuts + 1.6 * strays + _skipping(totals, leave, resume))
+    changes_speaker = (table[FLAGS, leave - 1] ^ table[FLAGS, resume]) & IN_QUOTES > 0
+    if heads >= WALL or (heads > 0 and not is_insertion) or changes_speaker:
+        return NEVER
+    return float(_PER_JUMP + costs[LEAVE, leave] + costs[RESUME, resume] + _skipping(totals, leave, resume))
 
 
 @step

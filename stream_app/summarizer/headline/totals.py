@@ -1,7 +1,7 @@
 """Running totals over the table, so that the search can measure any run or any jump in one subtraction."""
 
 from stream_app.compiled import Floats, Ints, kernel, step
-from stream_app.summarizer.headline.clauses import BEFORE_VERB, FRONTED, INSERTED, MAIN_VERB
+from stream_app.summarizer.headline.clauses import BEFORE_VERB, MAIN_VERB
 from stream_app.summarizer.headline.grammar import (
     ARTICLE,
     CLAUSE,
@@ -13,6 +13,7 @@ from stream_app.summarizer.headline.grammar import (
     OBJECT,
     PREPOSITION,
     SUBJECT,
+    TRAILING,
 )
 from stream_app.summarizer.headline.words import (
     ASIDE,
@@ -25,7 +26,6 @@ from stream_app.summarizer.headline.words import (
     ROLE,
     SPACED,
     STAGE,
-    STRONG,
     TO,
 )
 from stream_app.text.analysis import UNSPACED_WORD
@@ -39,7 +39,9 @@ NEGATIONS = 5
 SOLID = 6  # words that are not spare
 TOTALS = 7
 
-TOPIC_HEAD = 1000  # a subject outweighs any number of verbs
+WALL = 1000  # in HEADS: another subject, or a colon. No jump passes it, even from comma to comma.
+
+_COLONS = tuple(map(ord, ":;"))
 
 
 @step
@@ -62,7 +64,8 @@ def joint(table: Ints, column: int) -> tuple[int, int]:
     is_spaced = (
         table[GAP, column] & SPACED or not (table[FLAGS, column] | table[FLAGS, column - 1]) & UNSPACED_WORD
     )
-    flows = table[STAGE, column] & MAIN_VERB or table[ROLE, column] == PREPOSITION or table[ASIDE, column - 1]
+    is_at_verb = (table[STAGE, column] | table[STAGE, column + 1]) & MAIN_VERB
+    flows = is_at_verb or table[ROLE, column] == PREPOSITION or table[ASIDE, column - 1]
     return 0 if flows else table[MARK, column] + 0, 0x20 if is_spaced else 0
 
 
@@ -82,18 +85,15 @@ def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, 
             size += size_of(codes[i] + 0, per_byte, least)
         totals[RIGHT, column] = size
         stage, is_solid = table[STAGE, column], not is_spare(table, column)
-        needed = (
-            1.5 * (role == HEDGE)
-            + 3.0 * (stage & MAIN_VERB > 0 and is_solid)
-            + 0.5 * (role in (SUBJECT, OBJECT))
+        needed = 1.5 * (role == HEDGE) + 0.6 * (role == SUBJECT) + 0.9 * (role == OBJECT)
+        needed += 3.0 * (stage & MAIN_VERB > 0 and is_solid)
+        is_head = (
+            CLAUSE <= role <= LIGHT_VERB
+            or role == TRAILING
+            or (role == CONJUNCTION and stage & BEFORE_VERB > 0)
         )
-        needed += 0.8 * (role == CONJUNCTION and stage & (BEFORE_VERB | FRONTED | INSERTED) == BEFORE_VERB)
-        heads = (CLAUSE <= role <= LIGHT_VERB and is_solid) + TOPIC_HEAD * (
-            role == SUBJECT
-            or (
-                table[GAP, column + 1] & ~table[GAP, column] & STRONG > 0 and table[MARK, column + 1] < 0x2000
-            )
-        )
+        ends_statement = table[MARK, column + 1] in _COLONS
+        heads = (is_head and is_solid) + WALL * (role == SUBJECT or ends_statement)
         totals[WORTH, column + 1] = totals[WORTH, column] + worths[column]
         totals[NEEDED, column + 1] = totals[NEEDED, column] + needed
         totals[HEADS, column + 1] = totals[HEADS, column] + heads
