@@ -18,7 +18,13 @@ from stream_app.summarizer.topics import find_topics
 from stream_app.summarizer.uam.english import verb_phrases
 from stream_app.summarizer.uam.english.noun_phrases import CRITERIA, find_noun_phrases
 from stream_app.summarizer.uam.english.parser import Parser, load_parser
-from stream_app.summarizer.uam.english.trees import MAX_SENTENCE_CHARS, MAX_SENTENCES, parse_summary, spell
+from stream_app.summarizer.uam.english.trees import (
+    MAX_SENTENCE_CHARS,
+    MAX_SENTENCES,
+    Node,
+    parse_summary,
+    spell,
+)
 from stream_app.summarizer.uam.english.writer import join_phrases
 from stream_app.text.analyzer import analyze
 from tests.fixtures.workers import run_command
@@ -155,6 +161,13 @@ def test_noun_phrases_have_the_six_criteria(parse):
         "A tug": {"length": 2, "proper_head": 0, "proper_nouns": 0, "collocations": 0, "pattern": 0.5},
         "New Port Eldon": {"length": 1, "proper_head": 1, "proper_nouns": 3, "collocations": 1, "pattern": 0},
     }
+
+
+@pytest.mark.parametrize("mark", [".", "█", "|"])
+def test_a_mark_that_is_tagged_as_a_noun_is_no_noun_phrase(mark):
+    node = Node(mark, "NNP", "pobj", 0, 1)
+    node.unit.append(node)
+    assert find_noun_phrases([[node]], {}) == []
 
 
 def test_spare_room_takes_a_keyword_and_then_the_best_noun_phrase(headline):

@@ -28,7 +28,9 @@ def find_noun_phrases(sentences: list[list[Node]], patterns: Mapping[str, float]
 
 def noun_heads(sentences: list[list[Node]]) -> list[Node]:
     nouns = (node for nodes in sentences for node in nodes if node.tag.startswith("NN"))
-    return [node for node in nouns if node.role in _HEAD_ROLES and not node.is_aside]
+    # The tagger can take a stray mark for a noun.
+    words = (node for node in nouns if any(map(str.isalnum, node.text)))
+    return [node for node in words if node.role in _HEAD_ROLES and not node.is_aside]
 
 
 def pattern_of(words: Words) -> str:
