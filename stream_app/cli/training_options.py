@@ -80,7 +80,7 @@ def _text(name: str, text: str, metavar: str = "NAME") -> Any:
 def build_settings(
     length: "Length",
     search: "Search",
-    method: Annotated[str, _text("method", "What to train.")] = "muse",
+    method: Annotated[str, _text("method", "muse, coverage, uam, headline, parser or background.")] = "muse",
     seed: Annotated[int, flag("seed", "For splits and search.", TRAINING, min=0, max=2**32, metavar="N")] = 0,
     fitness: Annotated[
         list[str] | None, _text("fitness", "What to maximize: rouge-1. Repeat for a blend.", "MEASURE[=W]")
