@@ -1,21 +1,19 @@
 """A document's keywords: its weightiest words, each with the name or collocation that it stands in."""
 
-import math
-
 import numpy as np
 
 from stream_app.compiled import Floats, Hashes, Ints, kernel, step
 from stream_app.summarizer.headline.grammar import PLAIN, POSTPOSITION, grammar_of, look_up
-from stream_app.summarizer.topics import COUNT, LOWER, UPPER, Topics
-from stream_app.text.analysis import BOILERPLATE, CAPITALIZED, HAS_DIGIT, IN_DATELINE, Text
+from stream_app.summarizer.topics import COUNT, FIRST, LOWER, UPPER, Topics
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, Text
 from stream_app.text.characters import FOLDS
 from stream_app.text.folding import ADDEND
 
 FEWEST, MOST = 5, 8
 
-_CANDIDATES = 32
+_CANDIDATES = 20
 _LONGEST_WORDS, _LONGEST_CHARS = 6, 48
-_WEAK = 0.42  # of the best score: past the fewest, the list ends at such a keyword
+_WEAK = 0.03  # of the best score: past the fewest, the list ends at such a keyword
 # A candidate's first word, the word after its last, its weightiest word, and its score.
 _FIRST, _END, _HEAD, _SCORE = range(4)
 
@@ -24,80 +22,67 @@ def find_keywords(text: Text, topics: Topics) -> list[str]:
     """Best first, as the source spells them."""
     grammar, starts, ends = grammar_of(text.language, text.script), text.word_starts, text.word_ends
     candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 4), np.int32)
-    _rank(
-        text.first_words, text.sentence_flags, starts, ends, text.word_flags, text.terms, text.title_terms,
-        *topics, np.zeros(len(topics.weights)), candidates,
-    )  # fmt: skip
+    _rank(starts, ends, text.word_flags, text.terms, text.title_terms, *topics, candidates)
     count = _choose(
-        text.codes,
-        FOLDS,
-        starts,
-        ends,
-        text.word_flags,
-        grammar.slots,
-        grammar.keys,
-        grammar.roles,
-        candidates,
-        chosen,
-    )
+        text.codes, FOLDS, starts, ends, text.word_flags, grammar.slots, grammar.keys, grammar.roles,
+        candidates, chosen,
+    )  # fmt: skip
     return [text.source[start:end] for _, _, start, end in chosen[:count].tolist()]
 
 
 @kernel
 def _rank(
-    first_words: Ints, sentence_flags: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, title: Ints,
-    weights: Floats, tally: Ints, joined: Ints, values: Floats, candidates: Floats,
+    starts: Ints, ends: Ints, flags: Ints, terms: Ints, title: Ints, weights: Floats, tally: Ints,
+    joined: Ints, candidates: Floats,
 ) -> None:  # fmt: skip
-    """Keeps the best phrase of each of the best terms. `values` is -1 for a title's term until it is met."""
-    for term in title:
-        values[term] = -1
-    for sentence in range(len(sentence_flags)):
-        word, last = first_words[sentence] + 0, first_words[sentence + 1]
-        while word < last and not sentence_flags[sentence] & BOILERPLATE:
-            first, head, best = word, 0, 0.0
-            while word < last and (word == first or joined[word]):
-                term = terms[word]
-                is_number = flags[word] & HAS_DIGIT and not flags[word] & CAPITALIZED
-                if weights[term] and not (is_number or flags[word] & IN_DATELINE):
-                    if values[term] <= 0:
-                        # χ² grows with the square of the count. News names its subject early.
-                        favour = (
-                            1
-                            + 30 / (30 + word)
-                            + 0.3 * (tally[UPPER, term] > tally[LOWER, term])
-                            - 0.6 * values[term]
-                        )
-                        values[term] = math.sqrt(math.sqrt(weights[term] * tally[COUNT, term])) * favour
-                    if values[term] > best:
-                        head, best = word, values[term]
-                word += 1
-            # A whole name is better than a part of it, and than the name with all its titles.
-            score = best * (1 + 0.12 * (word - first > 1) - 0.03 * max(0, word - first - 3))
-            score *= flags[first] & (HAS_DIGIT | CAPITALIZED) != HAS_DIGIT
-            if (
-                score > candidates[_CANDIDATES - 1, _SCORE]
-                and word - first <= _LONGEST_WORDS
-                and 1 < ends[word - 1] - starts[first] <= _LONGEST_CHARS
-            ):
-                _insert(candidates, terms, first, word, head, score)
-
-
-@step
-def _insert(candidates: Floats, terms: Ints, first: int, end: int, head: int, score: float) -> None:
-    place = 0
-    while (
-        place < _CANDIDATES
-        and candidates[place, _SCORE]
-        and terms[int(candidates[place, _HEAD])] != terms[head]
-    ):
-        place += 1
-    if score > candidates[place, _SCORE] or place == _CANDIDATES:
-        while place and score > candidates[place - 1, _SCORE]:
-            for field in range(4):
-                candidates[place, field] = candidates[place - 1, field]
-            place -= 1
-        candidates[place, _FIRST], candidates[place, _END] = first, end
-        candidates[place, _HEAD], candidates[place, _SCORE] = head, score
+    """Finds the best terms, then gives each the best phrase that it stands in."""
+    places = np.zeros(len(weights), np.int32)
+    for i in range(len(title)):
+        places[title[i]] = -1
+    for term in range(len(weights)):
+        word = tally[FIRST, term] - 1
+        # News names its subject early.
+        favour = 1 + 30 / (31 + word) + 0.3 * (tally[UPPER, term] > tally[LOWER, term]) - 0.6 * places[term]
+        score, place = weights[term] * tally[COUNT, term] * favour * favour * favour * favour, _CANDIDATES + 0
+        if (
+            score > candidates[_CANDIDATES - 1, _SCORE]
+            and word >= 0
+            and flags[word] & (HAS_DIGIT | CAPITALIZED) != HAS_DIGIT
+        ):
+            while place and score > candidates[place - 1, _SCORE]:
+                candidates[place, _HEAD], candidates[place, _SCORE] = (
+                    candidates[place - 1, _HEAD],
+                    candidates[place - 1, _SCORE],
+                )
+                place -= 1
+            candidates[place, _HEAD], candidates[place, _SCORE] = word, score
+    for place in range(_CANDIDATES):
+        word = int(candidates[place, _HEAD])
+        if candidates[place, _SCORE]:
+            candidates[place, _FIRST], candidates[place, _END], places[terms[word]] = (
+                word,
+                word + 1,
+                place + 1,
+            )
+    end = 0
+    while end < len(terms):
+        first, end = end, end + 1
+        while end < len(terms) and joined[end]:
+            end += 1
+        is_phrase = 1 < end - first <= _LONGEST_WORDS and ends[end - 1] - starts[first] <= _LONGEST_CHARS
+        for word in range(
+            first, end if is_phrase and flags[first] & (HAS_DIGIT | CAPITALIZED) != HAS_DIGIT else first
+        ):
+            place = places[terms[word]] - 1
+            if place >= 0 and word >= candidates[place, _HEAD]:
+                # A whole name is better than a part of it, and than the name with all its titles.
+                length = candidates[place, _END] - candidates[place, _FIRST]
+                if length == 1 or (length > 3 and end - first < length):
+                    candidates[place, _FIRST], candidates[place, _END], candidates[place, _HEAD] = (
+                        first,
+                        end,
+                        word,
+                    )
 
 
 @step
@@ -148,7 +133,7 @@ def _choose(
                         codes, folds, starts[word] + 0, ends[word] + 0, starts[other] + 0, ends[other] + 0
                     ):
                         shared += 1 + (word == head)
-        if is_new and shared < 2:
+        if is_new and shared < 2 and 1 < ends[end - 1] - starts[first] <= _LONGEST_CHARS:
             chosen[count, 0], chosen[count, 1], chosen[count, 2], chosen[count, 3] = (
                 first,
                 end,

@@ -11,12 +11,13 @@ from stream_app.summarizer.background import (
     background_key,
 )
 from stream_app.summarizer.collocations import join_words
-from stream_app.text.analysis import CAPITALIZED, FUNCTION_WORD, Text
-from stream_app.text.terms import find_slot, new_slots
+from stream_app.text.analysis import BOILERPLATE, CAPITALIZED, FUNCTION_WORD, IN_DATELINE, Text
+from stream_app.text.terms import find_slot
 
 # The rows of `Topics.tally`: a term's uses, the sentences that hold it, the last of those plus one,
-# and its uses with a capital and without, away from the start of a sentence.
-COUNT, SPREAD, LAST, UPPER, LOWER = range(5)
+# its uses with a capital and without, away from the start of a sentence, and its first word plus one,
+# not counting datelines and credits.
+COUNT, SPREAD, LAST, UPPER, LOWER, FIRST = range(6)
 
 # With no background, a word's rate is guessed from its length, as short words are the common ones.
 _GUESSED_WORDS = 1_000_000
@@ -32,15 +33,15 @@ class Topics(NamedTuple):
 def find_topics(text: Text, background: Background | None = None) -> Topics:
     counts = background.get(background_key(text), NO_COUNTS) if background else NO_COUNTS
     terms, words = len(text.term_hashes), len(text.terms)
-    topics = Topics(np.zeros(terms), np.zeros((5, terms), np.int32), np.zeros(words, np.int32))
+    topics = Topics(np.zeros(terms), np.zeros((6, terms), np.int32), np.zeros(words, np.int32))
     _weigh(
-        text.codes, text.first_words, text.word_flags, text.terms, text.term_flags, text.term_hashes,
-        text.term_spans, not text.language, *counts, topics.weights, topics.tally,
+        text.codes, text.sentence_flags, text.first_words, text.word_flags, text.terms, text.term_flags,
+        text.term_hashes, text.term_spans, not text.language, counts.slots, counts.keys, counts.counts,
+        counts.words, counts.unlisted, topics.weights, topics.tally,
     )  # fmt: skip
     join_words(
         text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_hashes,
-        counts.pairs, topics.weights, topics.tally[COUNT], topics.tally[LOWER], new_slots(words),
-        np.empty(words, np.uint64), np.zeros((2, words), np.int32), topics.joined,
+        counts.pairs, topics.weights, topics.tally[COUNT], topics.tally[LOWER], topics.joined,
     )  # fmt: skip
     return topics
 
@@ -75,8 +76,8 @@ def is_particle(codes: Ints, start: int, end: int) -> bool:
 
 @kernel
 def _weigh(
-    codes: Ints, first_words: Ints, word_flags: Ints, terms: Ints, term_flags: Ints, hashes: Hashes,
-    spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints, pairs: Hashes, other_words: int,
+    codes: Ints, sentence_flags: Ints, first_words: Ints, word_flags: Ints, terms: Ints, term_flags: Ints,
+    hashes: Hashes, spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints, other_words: int,
     unlisted: float, weights: Floats, tally: Ints,
 ) -> None:  # fmt: skip
     for sentence in range(len(first_words) - 1):
@@ -85,6 +86,8 @@ def _weigh(
             tally[COUNT, term] += 1
             tally[SPREAD, term] += tally[LAST, term] != sentence + 1
             tally[LAST, term] = sentence + 1
+            is_story = not (sentence_flags[sentence] & BOILERPLATE | word_flags[word] & IN_DATELINE)
+            tally[FIRST, term] += (word + 1) * (is_story & (tally[FIRST, term] == 0))
             tally[UPPER if word_flags[word] & CAPITALIZED else LOWER, term] += word > first_words[sentence]
     for term in range(len(weights)):
         start, end = spans[term, 0] + 0, spans[term, 1] + 0

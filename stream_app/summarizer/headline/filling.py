@@ -131,7 +131,8 @@ def to_pieces(table: Ints, spans: Ints, runs: int, count: int, pieces: Ints) -> 
     """A row for each stretch of the source: two characters or zeros to put first, its start and its end."""
     size = 0
     for span in range(count):
-        first, end = spans[runs - 1 - span if span < runs else span]
+        place = runs - 1 - span if span < runs else span
+        first, end = spans[place, 0] + 0, spans[place, 1] + 0
         for column in range(first, end):
             if column == first or table[GAP, column] & BROKEN:
                 pieces[size, 0], pieces[size, 1] = joint(table, column)

@@ -41,8 +41,6 @@ TOTALS = 7
 
 WALL = 1000  # in HEADS: another subject, or a colon. No jump passes it, even from comma to comma.
 
-_COLONS = tuple(map(ord, ":;"))
-
 
 @step
 def is_spare(table: Ints, column: int) -> bool:
@@ -92,7 +90,7 @@ def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, 
             or role == TRAILING
             or (role == CONJUNCTION and stage & BEFORE_VERB > 0)
         )
-        ends_statement = table[MARK, column + 1] in _COLONS
+        ends_statement = 0x3A <= table[MARK, column + 1] <= 0x3B  # a colon or a semicolon
         heads = (is_head and is_solid) + WALL * (role == SUBJECT or ends_statement)
         totals[WORTH, column + 1] = totals[WORTH, column] + worths[column]
         totals[NEEDED, column + 1] = totals[NEEDED, column] + needed

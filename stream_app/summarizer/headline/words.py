@@ -3,6 +3,7 @@
 import numpy as np
 
 from stream_app.compiled import Ints, kernel, step
+from stream_app.summarizer.collocations import HYPHENS, code_points, is_among
 from stream_app.summarizer.topics import is_hiragana
 from stream_app.text.analysis import (
     BOILERPLATE,
@@ -46,10 +47,11 @@ NEGATED_LATER = 128  # and the rest has a negation
 SENTENCES = 2
 _SEARCHED_SENTENCES = 40
 _MOST_WORDS = 120  # of one sentence
-_COMMAS = tuple(map(ord, ",，、،፣၊"))
-_COLONS = tuple(map(ord, ";:；：؛፤፥–—―|"))
-_SIGNS = tuple(map(ord, "$€£¥₹₪₽₩%％٪‰°+−"))
-_TITLE_MARKS = tuple(map(ord, "《〈"))
+_COMMAS = code_points(",，、،፣၊")
+_COLONS = code_points(";:；：؛፤፥–—―|")
+_SIGNS = code_points("$€£¥₹₪₽₩%％٪‰°+−")
+_SPACES = code_points(" \xa0\u202f\u3000")
+_TITLE_MARKS = code_points("《〈")
 
 
 def lay_out(text: Text) -> Ints:
@@ -90,17 +92,19 @@ def _fill(
             opening, gap, mark, in_title = size, 0, 0, False
             for word in range(first, end):
                 for i in range(ends[word - 1] if word > first else max(0, starts[word] - 1), starts[word]):
-                    code = codes[i]
-                    if code <= 0x20 or code == 0xA0 or code == 0x202F or code == 0x3000:
+                    code = codes[i] + 0
+                    if code <= 0x20 or is_among(code, _SPACES):
                         gap |= SPACED
                     elif code == 0x5B:  # a footnote's number is no word
                         gap |= BROKEN
-                    elif code in _TITLE_MARKS:
+                    elif is_among(code, _TITLE_MARKS):
                         in_title = True
                     elif word > first and flags[word] & flags[word - 1] & IN_BRACKETS:
                         continue
-                    elif code in _COMMAS or code in _COLONS or (code == 0x2D and gap & SPACED):
-                        gap, mark = gap | (PAUSE if code in _COMMAS else PAUSE | STRONG), code
+                    elif (
+                        is_among(code, _COMMAS) or is_among(code, _COLONS) or (code == 0x2D and gap & SPACED)
+                    ):
+                        gap, mark = gap | (PAUSE if is_among(code, _COMMAS) else PAUSE | STRONG), code
                 in_title = in_title and flags[word] & IN_BRACKETS > 0
                 if flags[word] & IN_DATELINE or (flags[word] & IN_BRACKETS and not in_title):
                     gap |= BROKEN
@@ -113,7 +117,7 @@ def _fill(
                 elif not gap and word > first:
                     is_adjacent = starts[word] == ends[word - 1]
                     if not (flags[word] | flags[word - 1]) & UNSPACED_WORD or (
-                        not is_adjacent and codes[ends[word - 1]] in (0x30FB, 0xB7, 0x2D)
+                        not is_adjacent and is_among(codes[ends[word - 1]] + 0, HYPHENS)
                     ):
                         gap = TIGHT
                 table[WORD, size], table[TERM, size], table[FLAGS, size] = word, terms[word], flags[word]
@@ -136,18 +140,18 @@ def _fill(
 def _with_signs(codes: Ints, start: int, end: int, taken: int) -> tuple[int, int]:
     """A number keeps its sign and its unit: -5, $3, 40%, 40 %. "U.S." keeps its dot."""
     if start > taken and (
-        codes[start - 1] in _SIGNS or (codes[start - 1] == 0x2D and codes[start - 2] == 0x20)
+        is_among(codes[start - 1] + 0, _SIGNS) or (codes[start - 1] == 0x2D and codes[start - 2] == 0x20)
     ):
         start -= 1
     if (
         end + 2 < len(codes)
-        and codes[end] in (0x20, 0xA0, 0x202F)
-        and codes[end + 1] in _SIGNS
+        and is_among(codes[end] + 0, _SPACES)
+        and is_among(codes[end + 1] + 0, _SIGNS)
         and codes[end + 2] < 0x30
     ):
         end += 1
     while end < len(codes) and (
-        codes[end] in _SIGNS
+        is_among(codes[end] + 0, _SIGNS)
         or (codes[end] == 0x2E and end > start + 2 and codes[end - 2] == 0x2E and codes[end - 1] > 0x40)
     ):
         end += 1
