@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from stream_app.compiled import Hashes, Ints, step
-from stream_app.text.folding import hash_span
+from stream_app.text.folding import ADDEND, FACTOR, finish_hash
 from stream_app.text.lexicon import index_words
 from stream_app.text.terms import find_slot
 
@@ -61,8 +61,11 @@ def look_up(
 ) -> tuple[int, int, bool]:
     """The longest entry that ends with this word: its role or EDGE, its start, and if it is an ending."""
     role, first, is_ending = EDGE, start, False
+    value, scale = np.uint64(0), np.uint64(1)
     for i in range(end - 1, max(-1, end - 1 - _LONGEST_ENTRY), -1):
-        row = slots[find_slot(slots, keys, hash_span(codes, folds, i, end))] - 1
+        # The text's own hash, built from the right.
+        value, scale = value + scale * folds[codes[i], ADDEND], scale * folds[codes[i], FACTOR]
+        row = slots[find_slot(slots, keys, finish_hash(value))] - 1
         if row < 0:
             break
         is_cjk = codes[i] > _FIRST_CJK
