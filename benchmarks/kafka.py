@@ -25,6 +25,7 @@ from tests.fixtures.workers import COMMAND
 
 PARTS = ("throughput", "floor", "processes", "latency", "memory", "ready", "swap")
 WARM_UP = 1000
+RUN_IN_SECONDS = 5  # The broker compiles its path for small requests meanwhile.
 FLOOR = [sys.executable, "-m", "benchmarks.floor_worker"]
 
 
@@ -71,8 +72,8 @@ def floor(address, documents, count):
 
 
 def latency(address, documents, rate, seconds=10):
-    """From when a document is due to be sent until a consumer has its summary, after a second's run-in."""
-    run_in, count, delays = int(rate), int(rate * (seconds + 1)), []
+    """From when a document is due to be sent until a consumer has its summary, after a run-in."""
+    run_in, count, delays = int(rate * RUN_IN_SECONDS), int(rate * (seconds + RUN_IN_SECONDS)), []
     with Rig(address) as rig:
         rig.start_worker()
         consumer = Consumer({"bootstrap.servers": address, "group.id": "unused", "enable.auto.commit": False})
@@ -175,7 +176,8 @@ def _stage_seconds(worker):
 
 
 def _send_steadily(rig, documents, rate, count):
-    producer, topic = rig.producer(**{"linger.ms": 1}), rig.kafka.documents_topics[0]
+    # With no limit in flight, a slow moment queues one request a document, and it is the load that lags.
+    producer, topic = rig.producer(**{"linger.ms": 1, "max.in.flight": 1}), rig.kafka.documents_topics[0]
     producer.list_topics(topic)
     began = time.perf_counter()
     for number, document in zip(range(count), itertools.cycle(documents)):

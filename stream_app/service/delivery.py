@@ -7,22 +7,17 @@ from typing import Protocol
 
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 
+from stream_app.service.inbox import Offsets
 from stream_app.service.outbox import SEND_ERRORS, Outbox
 from stream_app.service.results import Result
 from stream_app.service.settings import WorkerSettings
-
-Offsets = dict[TopicPartition, int]
 
 log = logging.getLogger(__name__)
 
 
 class Delivery(Protocol):
-    async def deliver(self, results: list[Result], ends: Offsets) -> Offsets:
-        """Make the results safe. They cover the input up to `ends`.
-
-        Returns the partitions that another worker has taken further, with the offset to go on from. Their
-        results were dropped.
-        """
+    async def deliver(self, results: list[Result], ends: Offsets) -> list[Result]:
+        """Make the results safe, which cover the input up to `ends`. Returns them as they went out."""
 
     async def commit(self) -> None:
         """Commit all that was delivered."""
@@ -39,7 +34,7 @@ class AtLeastOnce:
         self._outbox = Outbox(settings.kafka)
         self._uncommitted: Offsets = {}
 
-    async def deliver(self, results: list[Result], ends: Offsets) -> Offsets:
+    async def deliver(self, results: list[Result], ends: Offsets) -> list[Result]:
         acknowledged: set[int] = set()
         while len(acknowledged) < len(results):
             try:
@@ -48,7 +43,7 @@ class AtLeastOnce:
                 await self._outbox.recover(error)
         self._outbox.succeeded()
         self._uncommitted.update(ends)
-        return {}
+        return results
 
     async def commit(self) -> None:
         if self._uncommitted:
@@ -70,22 +65,20 @@ class ExactlyOnce:
     """One transactional id for each input partition, since aiokafka cannot fence by group generation.
 
     Opening an id aborts its open transaction and shuts out its last holder, even one that is only frozen.
-    The committed offset that is read after that is therefore final.
+    The committed offset that is read after that is therefore final, and results before it are dropped.
     """
 
     def __init__(self, settings: WorkerSettings, consumer: AIOKafkaConsumer) -> None:
         self._settings, self._consumer = settings, consumer
         self._outboxes: dict[TopicPartition, Outbox] = {}
+        self._found_committed: Offsets = {}
 
-    async def deliver(self, results: list[Result], ends: Offsets) -> Offsets:
+    async def deliver(self, results: list[Result], ends: Offsets) -> list[Result]:
         shares = defaultdict(list)
         for result in results:
             shares[result.source.topic, result.source.partition].append(result)
         transactions = (self._transact(partition, shares[partition], end) for partition, end in ends.items())
-        overtaken = dict(zip(ends, await asyncio.gather(*transactions), strict=True))
-        # A result that was too large has been replaced.
-        results[:] = [result for share in shares.values() for result in share]
-        return {partition: offset for partition, offset in overtaken.items() if offset is not None}
+        return [result for share in await asyncio.gather(*transactions) for result in share]
 
     async def commit(self) -> None:
         """Each transaction has committed its own offset."""
@@ -96,24 +89,29 @@ class ExactlyOnce:
 
     close = release
 
-    async def _transact(self, partition: TopicPartition, results: list[Result], end: int) -> int | None:
+    async def _transact(self, partition: TopicPartition, results: list[Result], end: int) -> list[Result]:
         outbox = self._outbox(partition)
-        start = results[0].source.offset if results else end - 1
         while True:
             try:
-                newly_opened = outbox.producer is None
-                producer = await outbox.open()
-                if newly_opened and (committed := await self._consumer.committed(partition) or 0) > start:
-                    return int(committed)
-                await producer.begin_transaction()
-                await outbox.send(results, set())
-                await producer.send_offsets_to_transaction({partition: end}, self._settings.group_id)
-                await producer.commit_transaction()
+                if outbox.producer is None:
+                    await outbox.open()
+                    self._found_committed[partition] = await self._consumer.committed(partition) or 0
+                committed = self._found_committed[partition]
+                results = [result for result in results if result.source.offset >= committed]
+                if end > committed:
+                    await self._commit_together(outbox, results, {partition: end})
             except SEND_ERRORS as error:
                 await outbox.recover(error)
             else:
                 outbox.succeeded()
-                return None
+                return results
+
+    async def _commit_together(self, outbox: Outbox, results: list[Result], ends: Offsets) -> None:
+        producer = await outbox.open()
+        await producer.begin_transaction()
+        await outbox.send(results, set())
+        await producer.send_offsets_to_transaction(ends, self._settings.group_id)
+        await producer.commit_transaction()
 
     def _outbox(self, partition: TopicPartition) -> Outbox:
         if partition not in self._outboxes:

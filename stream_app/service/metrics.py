@@ -60,15 +60,17 @@ class Metrics:
         )
         self._series_by_model: dict[str, set[tuple[str, str, str]]] = {}
 
-    def record_batch(self, delivered: list[Result], stage_seconds: Mapping[str, float]) -> None:
+    def count_stages(self, seconds_by_stage: Mapping[str, float]) -> None:
+        for stage, seconds in seconds_by_stage.items():
+            self.stage_seconds.labels(stage).inc(seconds)
+
+    def count_delivered(self, delivered: list[Result]) -> None:
         """Counts are added up first, as looking a series up costs more than counting."""
         kinds = collections.Counter((result.script, result.model, result.error_code) for result in delivered)
         for (script, model, code), count in kinds.items():
             self.count_documents(script, model, "dead_letter" if code else "summarized", count)
             if code:
                 self.dead_letters.labels(code).inc(count)
-        for stage, seconds in stage_seconds.items():
-            self.stage_seconds.labels(stage).inc(seconds)
         now = time.time()
         for result in delivered:
             if result.source.timestamp > 0:

@@ -1,32 +1,33 @@
 """The data path: fetch a batch, summarize it off the event loop, deliver it, and only then commit.
 
-Faust's agents acknowledge a message whose send failed, so this loop takes their place.
+Faust's agents acknowledge a message whose send failed, so these loops take their place. One batch is
+summarized while the one before it is being delivered.
 """
 
 import asyncio
 import logging
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 
 from stream_app.service.clients import close, start_consumer
-from stream_app.service.delivery import AtLeastOnce, Delivery, ExactlyOnce, Offsets
+from stream_app.service.delivery import AtLeastOnce, Delivery, ExactlyOnce
+from stream_app.service.inbox import BATCH_RECORDS, Inbox, offsets_after
 from stream_app.service.metrics import Metrics
 from stream_app.service.results import Result
 from stream_app.service.settings import WorkerSettings
 from stream_app.service.summarizing import Summarizer
 
-BATCH_RECORDS = 500
-CHECKPOINT_SECONDS = 1
+COMMIT_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
 
 class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
     _consumer: AIOKafkaConsumer
+    _inbox: Inbox
     _delivery: Delivery
 
     def __init__(
@@ -34,11 +35,10 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
     ) -> None:
         self._settings, self._metrics, self._summarizer = settings, metrics, summarizer
         self._thread = ThreadPoolExecutor(1, "stream")
-        # Held from the moment records are fetched until they are delivered, and by whatever ends that.
+        self._results: list[Result] = []
+        self._results_added, self._results_taken = asyncio.Event(), asyncio.Event()
+        # A delivery, a commit, a rebalance and a stop each wait for the one in hand.
         self._turn = asyncio.Lock()
-        self._waiting: deque[ConsumerRecord] = deque()
-        self._owned: set[TopicPartition] = set()
-        self._delivered: Offsets = {}
         self._drained = False
         self.joined = False
         self.behind = False
@@ -49,7 +49,7 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
         self._consumer = await start_consumer(
             settings.kafka,
             group_id=settings.group_id,
-            auto_offset_reset="none",  # See _fetch.
+            auto_offset_reset="none",
             session_timeout_ms=int(settings.session_timeout * 1000),
             heartbeat_interval_ms=500,
             rebalance_timeout_ms=30_000,
@@ -57,24 +57,17 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
             fetch_max_bytes=2**22,
             max_partition_fetch_bytes=2**19,
         )
+        self._inbox = Inbox(self._consumer, self._metrics, may_repeat=not settings.exactly_once)
         self._delivery = (ExactlyOnce if settings.exactly_once else AtLeastOnce)(settings, self._consumer)
         self._consumer.subscribe(settings.kafka.documents_topics, listener=self)
         self.progress_at = time.monotonic()
 
-    async def run(self) -> None:
-        checkpoint_at = 0.0
-        while True:
-            if not self._waiting:
-                await self._fetch()
-            async with self._turn:
-                if self._waiting:
-                    await self._process_batch()
-                if time.monotonic() >= checkpoint_at:
-                    await self._checkpoint()
-                    checkpoint_at = time.monotonic() + CHECKPOINT_SECONDS
+    def loops(self) -> list[Coroutine[None, None, None]]:
+        """To be run side by side until they are cancelled, or one fails."""
+        return [self._keep_summarizing(), self._keep_delivering(), self._keep_committing()]
 
     async def drain(self) -> None:
-        """Commit after the batch in hand. The turn is kept until `close`, so that no other begins."""
+        """Commit after the delivery in hand. The turn is kept until `close`, so that no other begins."""
         self._drained = await self._turn.acquire()
         await self._delivery.commit()
 
@@ -86,91 +79,60 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
 
     async def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
         async with self._turn:
-            self._waiting.clear()
-            self._owned, self._delivered = set(), {}
-            self._metrics.lag.clear()
+            self._inbox.forget()
+            self._take_results()
             try:
                 await self._delivery.commit()
             finally:
                 await self._delivery.release()
 
     async def on_partitions_assigned(self, assigned: Iterable[TopicPartition]) -> None:
-        self._owned, self.joined = set(assigned), True
-        names = [f"{topic}:{number}" for topic, number in sorted(self._owned)]
+        self._inbox.partitions, self.joined = set(assigned), True
+        names = [f"{topic}:{number}" for topic, number in sorted(assigned)]
         log.info("partitions assigned", extra={"partitions": names})
 
-    async def _fetch(self) -> None:
-        """Offsets are reset here, not by the client, so that records which expired unread are reported."""
-        try:
-            fetched = await self._consumer.getmany(timeout_ms=250, max_records=BATCH_RECORDS)
-        except errors.NoOffsetForPartitionError as error:
-            await self._restart(error.args[0])
-        except errors.OffsetOutOfRangeError as error:
-            for partition, offset in error.args[0].items():
-                await self._restart(partition, offset)
-        else:
-            for records in fetched.values():
-                self._waiting += records
+    async def _keep_summarizing(self) -> None:
+        inbox, loop = self._inbox, asyncio.get_running_loop()
+        while True:
+            if len(self._results) >= BATCH_RECORDS:
+                self._results_taken.clear()
+                await self._results_taken.wait()
+            while not inbox.waiting:
+                await inbox.fetch()
+            summarizer, rebalances = self._summarizer(), inbox.rebalances
+            results = await loop.run_in_executor(self._thread, summarizer.take_batch, inbox.waiting)
+            self._metrics.count_stages(summarizer.stage_seconds)
+            if rebalances == inbox.rebalances:
+                self._results += results
+                self._results_added.set()
 
-    async def _restart(self, partition: TopicPartition, wanted: int | None = None) -> None:
-        async with self._turn:
-            if partition not in self._owned:
-                return
-            first = (await self._consumer.beginning_offsets([partition]))[partition]
-            self._consumer.seek(partition, first)
-        if wanted is not None:
-            self._metrics.expired_records.inc(max(first - wanted, 0))
-            where = {**partition._asdict(), "wanted": wanted, "first": first}
-            log.error("the broker no longer has the next record; going on from its first", extra=where)
+    async def _keep_delivering(self) -> None:
+        while True:
+            await self._results_added.wait()
+            async with self._turn:
+                results, began = self._take_results(), time.monotonic()
+                records = [result.source for result in results]
+                delivered = await self._delivery.deliver(results, offsets_after(records))
+                self._inbox.finish(records)
+            self.progress_at = time.monotonic()
+            self._metrics.count_stages({"deliver": self.progress_at - began})
+            self._metrics.count_delivered(delivered)
+            _log_dead_letters(delivered)
 
-    async def _process_batch(self) -> None:
-        summarizer = self._summarizer()
-        loop = asyncio.get_running_loop()
-        results = await loop.run_in_executor(self._thread, summarizer.take_batch, self._waiting)
-        began = time.perf_counter()
-        last = {(result.source.topic, result.source.partition): result.source.offset for result in results}
-        results = await self._deliver(
-            results, {TopicPartition(*at): offset + 1 for at, offset in last.items()}
-        )
-        summarizer.stage_seconds["deliver"] += time.perf_counter() - began
-        self._metrics.record_batch(results, summarizer.stage_seconds)
-        _log_dead_letters(results)
-        self.progress_at = time.monotonic()
+    async def _keep_committing(self) -> None:
+        while True:
+            await asyncio.sleep(COMMIT_SECONDS)
+            async with self._turn:
+                self.behind = await self._inbox.measure_lag() > 2 * BATCH_RECORDS
+                await self._delivery.deliver([], await self._inbox.passed_over())
+                await self._delivery.commit()
+                self.progress_at = max(self.progress_at, time.monotonic() - self._inbox.seconds_since_idle())
 
-    async def _deliver(self, results: list[Result], ends: Offsets) -> list[Result]:
-        """Returns the results that went out."""
-        overtaken = await self._delivery.deliver(results, ends)
-        self._delivered |= ends | overtaken
-        if not overtaken:
-            return results
-        for partition, offset in overtaken.items():
-            self._consumer.seek(partition, offset)
-        self._waiting = deque(r for r in self._waiting if (r.topic, r.partition) not in overtaken)
-        return [r for r in results if (r.source.topic, r.source.partition) not in overtaken]
-
-    async def _checkpoint(self) -> None:
-        """Commit, also where markers, aborted records or compaction moved a position and gave no record."""
-        consumer, waiting = self._consumer, Counter((r.topic, r.partition) for r in self._waiting)
-        answered = (partition for partition in self._owned if consumer.highwater(partition) is not None)
-        positions = {partition: await consumer.position(partition) for partition in answered}
-        self._note_lag({partition: at - waiting[partition] for partition, at in positions.items()})
-        moved = {
-            partition: at
-            for partition, at in positions.items()
-            if not waiting[partition] and at > self._delivered.get(partition, 0)
-        }
-        await self._deliver([], moved)
-        await self._delivery.commit()
-
-    def _note_lag(self, done: Offsets) -> None:
-        lags = {partition: max(self._consumer.highwater(partition) - at, 0) for partition, at in done.items()}
-        for partition, lag in lags.items():
-            self._metrics.lag.labels(*partition).set(lag)
-        self.behind = sum(lags.values()) > BATCH_RECORDS
-        # An empty answer to a fetch is progress too: it tells an idle topic from a lost broker.
-        ages = [time.time() - self._consumer.last_poll_timestamp(partition) / 1000 for partition in done]
-        if ages or not self._owned:
-            self.progress_at = max(self.progress_at, time.monotonic() - min(ages, default=0))
+    def _take_results(self) -> list[Result]:
+        results, self._results = self._results, []
+        self._results_added.clear()
+        self._results_taken.set()
+        return results
 
 
 def _log_dead_letters(results: list[Result]) -> None:

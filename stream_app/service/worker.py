@@ -41,7 +41,7 @@ class Worker:
         initial = load_model(settings.model, settings.parser)
         self._control = ControlPlane(settings.kafka, initial, self._metrics, name, settings.parser)
         self._stream = Stream(settings, self._metrics, self._summarizer)
-        self._streaming: asyncio.Task[None] | None = None
+        self._streaming = False
         self._http_thread = ThreadPoolExecutor(1, "http")
         self._http_turn = asyncio.Lock()
         self._http_rests_until = 0.0
@@ -50,8 +50,8 @@ class Worker:
         with explained():
             async with await self._connect():
                 gc.freeze()  # Or each full collection walks all that was imported, and a batch waits for it.
-                self._streaming = asyncio.create_task(self._stream.run())
-                tasks = (self._streaming, asyncio.create_task(self._control.run()))
+                tasks = [asyncio.create_task(loop) for loop in (*self._stream.loops(), self._control.run())]
+                self._streaming = True
                 log.info("started", extra=self._identity())
                 try:
                     done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -128,4 +128,4 @@ class Worker:
     @property
     def _stalled(self) -> bool:
         idle_for = time.monotonic() - self._stream.progress_at
-        return self._streaming is not None and idle_for > self._settings.stall_timeout
+        return self._streaming and idle_for > self._settings.stall_timeout

@@ -14,11 +14,13 @@ from tests.fixtures.brokers import committed_offsets, consume, produce
 pytestmark = pytest.mark.slow
 
 
-def test_a_former_owner_adds_nothing_to_what_the_new_one_committed(apache_kafka):
+def test_two_workers_that_both_claim_a_partition_repeat_nothing(apache_kafka):
     kafka, topic = apache_kafka, apache_kafka.documents_topics[0]
     partition, settings = TopicPartition(topic, 0), WorkerSettings(kafka)
-    produce(kafka, topic, [b"0", b"1", b"2"], partition=0)
-    first, second, third = (Result(record, b"key", record.value, []) for record in consume(kafka, topic))
+    produce(kafka, topic, [b"0", b"1", b"2", b"3"], partition=0)
+    first, second, third, fourth = (
+        Result(record, b"key", record.value, []) for record in consume(kafka, topic)
+    )
 
     async def take_over():
         async with (
@@ -28,13 +30,13 @@ def test_a_former_owner_adds_nothing_to_what_the_new_one_committed(apache_kafka)
             await killed.begin_transaction()
             await killed.send_and_wait(kafka.summaries_topic, b"never committed", b"key")
             old, new = ExactlyOnce(settings, consumer), ExactlyOnce(settings, consumer)
-            assert await old.deliver([first], {partition: 1}) == {}
-            assert await new.deliver([second], {partition: 2}) == {}
-            assert await old.deliver([second, third], {partition: 3}) == {partition: 2}
-            # Finding that out has fenced the new owner, which must carry on.
-            assert await new.deliver([third], {partition: 3}) == {}
+            assert await old.deliver([first], {partition: 1}) == [first]
+            assert await new.deliver([second], {partition: 2}) == [second]
+            assert await old.deliver([second, third], {partition: 3}) == [third]
+            # That has fenced the new owner, which must carry on.
+            assert await new.deliver([third, fourth], {partition: 4}) == [fourth]
             await asyncio.gather(old.close(), new.close())
 
     asyncio.run(take_over())
-    assert [record.value for record in consume(kafka, kafka.summaries_topic, 3)] == [b"0", b"1", b"2"]
-    assert committed_offsets(kafka) == {0: 3}
+    assert [record.value for record in consume(kafka, kafka.summaries_topic, 4)] == [b"0", b"1", b"2", b"3"]
+    assert committed_offsets(kafka) == {0: 4}
