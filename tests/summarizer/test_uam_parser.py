@@ -178,6 +178,11 @@ def test_spare_room_takes_a_keyword_and_then_the_best_noun_phrase(headline):
     assert headline(STORY, 51, weights={"proper_nouns": -1}, **section) == f"{start}, Engineers"
 
 
+def test_a_title_that_fits_is_the_headline(parser_place):
+    model, title = load_model("uam-parser", parser_place), "Storm breaks Eldon harbour"
+    assert summarize(STORY, model, title=title)["headline"] == title
+
+
 def test_other_languages_get_the_default_method(parser_place):
     model = parse_model_file(content()).build(parser_place)
     for story in (each for each in load_stories() if each["lang"] != "en"):

@@ -24,7 +24,9 @@ def search(traits: Traits, weights: Floats, room: Room, taken: Ints) -> Ints:
     for place in range(len(settled)):
         settled[place] = greedy[place] if place < sure else taken[place - sure]
     rest = _after(room, greedy[:sure])
-    sentences = take_best(merits, _unlimited(room, rest.originals, POOL_SIZE))
+    sentences = take_best(
+        merits, Room(room.words, room.chars, rest.originals, UNLIMITED, UNLIMITED, POOL_SIZE)
+    )
     chosen = np.full(len(scores), EXCLUDED, np.int32)
     for sentence in greedy[:sure]:
         chosen[sentence] = sentence
@@ -34,7 +36,7 @@ def search(traits: Traits, weights: Floats, room: Room, taken: Ints) -> Ints:
         for member in range(len(sentences)):
             if best >> member & 1:
                 chosen[sentences[member]] = sentences[member]
-    return take_best(scores, _unlimited(room, chosen, len(scores)))
+    return take_best(scores, Room(room.words, room.chars, chosen, UNLIMITED, UNLIMITED, len(scores)))
 
 
 @step
@@ -66,8 +68,3 @@ def _after(room: Room, sure: Ints) -> Room:
             room.originals[sentence] if fits and not used[room.originals[sentence]] else EXCLUDED
         )
     return Room(room.words, room.chars, originals, words, chars, room.max_sentences - len(sure))
-
-
-@step
-def _unlimited(room: Room, originals: Ints, sentences: int) -> Room:
-    return Room(room.words, room.chars, originals, UNLIMITED, UNLIMITED, sentences)

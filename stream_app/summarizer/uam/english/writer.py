@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stream_app.summarizer.headline.brief import Brief, Headliner, Limit
+from stream_app.summarizer.headline.title import fitting_title
 from stream_app.summarizer.uam.english.arguments import complements, shortenings
 from stream_app.summarizer.uam.english.noun_phrases import NounPhrase, find_noun_phrases
 from stream_app.summarizer.uam.english.parser import Parser
@@ -44,7 +45,7 @@ class ParserHeadliner:
     fallback: Headliner
 
     def write(self, brief: Brief) -> str:
-        return self.write_parsed(brief, self.parse(brief))
+        return fitting_title(brief) or self.write_parsed(brief, self.parse(brief))
 
     def write_parsed(self, brief: Brief, sentences: list[list[Node]]) -> str:
         if not (draft := self.draft(brief, sentences)):
