@@ -69,9 +69,11 @@ def join_words(
             codes[starts[word]],
             codes[starts[word - 1]],
         )
+        together = uses[before] * (followers[before] == term)
+        if not (flags[word] & (CAPITALIZED | UNSPACED_WORD) | together >> 1 | len(known)):
+            continue
         is_proper = smalls[before] < max(1, counts[before] - 1) or joined[word - 1] > 0
         is_name = is_proper and flags[word - 1] & flags[word] & CAPITALIZED > 0
-        together = uses[before] * (followers[before] == term)
         is_habit = together > 1 and 4 * together >= counts[before] + counts[term]
         # A dictionary splits a name that it lacks into single characters, and a loan word into scraps.
         is_scrap = code >= 0x3400 and flags[word] & UNSPACED_WORD > 0 and ends[word] - starts[word] == 1

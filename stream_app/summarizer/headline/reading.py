@@ -29,6 +29,5 @@ def read_opening(text: Text, topics: Topics) -> Reading:
     mark_asides(text.term_flags, table)
     mark_clauses(grammar.order, table)
     signals = np.zeros((table.shape[1], len(SIGNALS)), np.int32)
-    seen = np.zeros(len(text.term_flags), np.int32)
-    read_signals(text.codes, len(text.sentence_starts), *topics, table, seen, signals)
+    read_signals(text.codes, len(text.sentence_starts), *topics, table, signals)
     return Reading(grammar, table, signals)

@@ -1,21 +1,13 @@
 """A beam search for the runs of one sentence that say most, for the least cost in cuts, at each length."""
 
+import numpy as np
+
 from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.summarizer.headline.clauses import BEFORE_VERB, MAIN_VERB
 from stream_app.summarizer.headline.cuts import END, LEAVE, NEVER, RESUME, START
-from stream_app.summarizer.headline.grammar import (
-    CLAUSE,
-    CLOSED,
-    EDGE,
-    LINK,
-    NEGATING,
-    POSTPOSITION,
-    SUBJECT,
-    VERB_LAST,
-)
+from stream_app.summarizer.headline.grammar import CLAUSE, EDGE, NEGATING, POSTPOSITION, SUBJECT, VERB_LAST
 from stream_app.summarizer.headline.totals import HEADS, LEFT, NEEDED, NEGATIONS, RIGHT, SOLID, WALL, WORTH
 from stream_app.summarizer.headline.words import (
-    ASIDE,
     ATTACHED,
     FLAGS,
     GAP,
@@ -24,6 +16,7 @@ from stream_app.summarizer.headline.words import (
     RANK,
     ROLE,
     STAGE,
+    STRONG,
     TIGHT,
 )
 from stream_app.text.analysis import IN_QUOTES
@@ -56,9 +49,7 @@ def _jump(table: Ints, costs: Floats, totals: Floats, leave: int, resume: int) -
             and totals[SOLID, resume + 1] > totals[SOLID, resume]
         )
         is_tight = (table[GAP, leave] | table[GAP, resume]) & (TIGHT | ATTACHED)
-        is_bound = table[ROLE, resume] >= POSTPOSITION or (
-            table[ROLE, resume] == LINK and table[ASIDE, resume - 1] and table[ROLE, leave - 1] == CLOSED
-        )
+        is_bound = table[ROLE, resume] >= POSTPOSITION or table[GAP, resume] & STRONG > 0
         return _PER_JUMP / 2 if is_whole and not (is_tight or is_bound) else NEVER
     heads = totals[HEADS, resume] - totals[HEADS, leave]
     is_insertion = table[GAP, leave] & table[GAP, resume] & PAUSE or table[ROLE, leave - 1] == SUBJECT
@@ -96,12 +87,11 @@ def _put(nodes: Floats, node: int, column: int, depth: int, parent: int, size: f
 
 
 @kernel
-def find_runs(
-    table: Ints, costs: Floats, totals: Floats, order: int, room: int, nodes: Floats, slots: Ints
-) -> None:
+def find_runs(table: Ints, costs: Floats, totals: Floats, order: int, room: int, nodes: Floats) -> None:
     """The first LENGTHS nodes become the best whole headline of each length, or get column 0."""
     for length in range(LENGTHS):
         _put(nodes, length, 0, 0, 0, 0.0, _WORST)
+    slots = np.zeros(2 * LENGTHS, np.int32)  # this column's node for each length, opening and closing
     count = oldest = LENGTHS
     first = edge = 0
     best = _WORST

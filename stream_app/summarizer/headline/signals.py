@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.summarizer.collocations import is_among
 from stream_app.summarizer.headline.clauses import AFTER_VERB, BEFORE_VERB, FRONTED, MAIN_VERB
 from stream_app.summarizer.headline.grammar import PLAIN, ROLES, VERB
 from stream_app.summarizer.headline.words import (
@@ -64,10 +65,10 @@ def read_signals(
     tally: Ints,
     joined: Ints,
     table: Ints,
-    seen: Ints,
     signals: Ints,
 ) -> None:
-    """`signals` has a row for each column of the table, and `seen` a zero for each term."""
+    """`signals` has a row for each column of the table."""
+    seen = np.zeros(len(topic), np.int32)  # the last sentence that had each term, plus one
     place = commas = since_verb = length = 0
     for column in range(1, table.shape[1] - 1):
         word, term, rank = table[WORD, column], table[TERM, column], table[RANK, column]
@@ -117,17 +118,15 @@ def read_signals(
 
 @kernel
 def weigh_signals(
-    codes: Ints, signals: Ints, weights: Floats, table: Ints, title: Ints, in_title: Ints, worths: Floats
+    codes: Ints, signals: Ints, weights: Floats, table: Ints, title: Ints, worths: Floats
 ) -> None:
-    """Each word's worth, on the scale of the costs of cuts. `in_title` has a zero for each term."""
-    for term in title:
-        in_title[term] = 1
+    """Each word's worth, on the scale of the costs of cuts."""
     for column in range(1, len(signals) - 1):
         total = 0.0
         for signal in range(signals.shape[1]):
             total += weights[OFFSETS[signal] + signals[column, signal]]
         chance = 1 / (1 + math.exp(-total))
-        if in_title[table[TERM, column]] and table[ROLE, column] in (PLAIN, VERB):
+        if is_among(table[TERM, column] + 0, title) and table[ROLE, column] in (PLAIN, VERB):
             chance += _BY_TITLE * (1 - chance)
         is_dense = table[FLAGS, column] & UNSPACED_WORD and codes[table[FROM, column]] > 0x3000
         size = min(4, table[TO, column] - table[FROM, column])

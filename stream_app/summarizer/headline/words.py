@@ -46,6 +46,7 @@ NEGATED_LATER = 128  # and the rest has a negation
 
 SENTENCES = 2
 _SEARCHED_SENTENCES = 40
+_ENOUGH_WORDS = 20  # such a sentence needs no second, unless a negation makes it hard to cut
 _MOST_WORDS = 120  # of one sentence
 _COMMAS = code_points(",，、،፣၊")
 _COLONS = code_points(";:；：؛፤፥–—―|")
@@ -89,7 +90,7 @@ def _fill(
             # News leads with its main point, even when that opens on a quotation or on "this".
             if rank == SENTENCES or faults > allowed + (sentence == 0 and allowed == 0):
                 continue
-            opening, gap, mark, in_title = size, 0, 0, False
+            opening, gap, mark, in_title, is_negated = size, 0, 0, False, False
             for word in range(first, end):
                 for i in range(ends[word - 1] if word > first else max(0, starts[word] - 1), starts[word]):
                     code = codes[i] + 0
@@ -109,8 +110,10 @@ def _fill(
                 if flags[word] & IN_DATELINE or (flags[word] & IN_BRACKETS and not in_title):
                     gap |= BROKEN
                     continue
+                negates = term_flags[terms[word]] & NEGATION > 0
+                is_negated |= negates
                 if size - opening == _MOST_WORDS:
-                    table[GAP, size] |= CUT_SHORT | NEGATED_LATER * (term_flags[terms[word]] & NEGATION > 0)
+                    table[GAP, size] |= CUT_SHORT | NEGATED_LATER * negates
                     continue
                 if is_hiragana(codes[starts[word]] + 0) and not gap & PAUSE:
                     gap |= ATTACHED
@@ -131,6 +134,8 @@ def _fill(
                 table[WORD, size], table[RANK, size] = -1, rank
                 size += 1
                 rank += 1
+                if size > _ENOUGH_WORDS and not is_negated:
+                    return size
         if rank:
             break
     return size

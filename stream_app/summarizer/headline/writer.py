@@ -15,6 +15,7 @@ from stream_app.summarizer.headline.title import fitting_title
 from stream_app.summarizer.headline.totals import TOTALS, add_up
 from stream_app.text.cutting import collapse
 
+_TITLE_WORDS = 100
 _LARGEST = 20_000  # characters: more than any sentence that is read
 
 
@@ -45,12 +46,11 @@ class PhraseHeadliner:
         per_byte, least, room = _measure(brief.limit)
 
         worths, costs, totals = np.zeros(columns), np.empty((4, columns)), np.zeros((TOTALS, columns))
-        in_title = np.zeros(len(text.term_flags), np.int32)
-        weigh_signals(text.codes, signals, self._weights, table, text.title_terms, in_title, worths)
+        weigh_signals(text.codes, signals, self._weights, table, text.title_terms[:_TITLE_WORDS], worths)
         price_cuts(grammar.order, grammar.prefixes, text.codes, topics.joined, table, costs)
         add_up(text.codes, table, worths, per_byte, least, totals)
         nodes = np.empty((LENGTHS + columns * NODES_PER_COLUMN, 5))
-        find_runs(table, costs, totals, grammar.order, room, nodes, np.empty(2 * LENGTHS, np.int32))
+        find_runs(table, costs, totals, grammar.order, room, nodes)
 
         letter, (bar, comma) = max(per_byte, least), separators(text)
         tags, spans = np.empty((CANDIDATES + 1, 4)), np.empty((2, MOST_RUNS + MOST_TAGS, 2), np.int32)
