@@ -58,7 +58,7 @@ def _api(settings: ConsoleSettings, connection: Connection, access: Access) -> w
     api = web.Application(middlewares=[_guard(access)])
     api.add_routes(FeedApi(connection, access).routes())
     api.add_routes(WhyApi(settings, connection, workshop).routes())
-    api.add_routes(ModelsApi(connection).routes())
+    api.add_routes(ModelsApi(settings, connection, workshop).routes())
     api.add_routes(MarkingApi(settings, connection, workshop, store).routes())
     return api
 

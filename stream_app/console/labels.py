@@ -35,7 +35,7 @@ LABELS = {
     "ML_TR": "Like other sentences (TextRank)",
     "LEAD_C": "Like the first sentence",
     "PAR_F": "Opens a paragraph",
-    "PAR_POS": "In an early paragraph",
+    "PAR_POS": "Early paragraph",
     "LEN_MIN": "Long enough",
     "QUOTE": "Quotation",
     "NUMBERS": "Has numbers",
@@ -45,8 +45,8 @@ LABELS = {
     "NOT_PROSE": "Heading, list item or caption",
     # The terms of the UAM extractor.
     "length": "Length in words",
-    "sentence_position": "Early in its paragraph",
-    "paragraph_position": "In an early paragraph",
+    "sentence_position": "Early in paragraph",
+    "paragraph_position": "Early paragraph",
     "complete": "Complete sentence",
     "question": "Question",
     "topic": "Topic words",
@@ -75,4 +75,4 @@ def labelled(name: str) -> dict[str, str]:
         return {"word": name.removeprefix(_WORD)}
     if name in LABELS:
         return {"label": LABELS[name], "name": name}
-    return {"label": name.replace("_", " ").capitalize()}
+    return {"label": name.capitalize()}

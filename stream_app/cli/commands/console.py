@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.document_options import flag, with_defaults, with_reader
+from stream_app.cli.document_options import Parser, flag, with_defaults, with_reader
 from stream_app.cli.kafka_options import KAFKA, with_kafka
 from stream_app.cli.terminal import counted, warn
 
@@ -41,12 +41,14 @@ def console(
     group: Annotated[
         str, flag("group", "The workers' group, in place of P.", KAFKA, metavar="NAME", show_default=False)
     ] = "",
+    parser: Parser = None,
 ) -> None:
     """Watch the stream in a browser, see why, roll out models, and mark documents.
 
     Give it the workers' flags for reading documents and for lengths, so that it explains what they did.
     """
     from stream_app.cli.console_launch import Token, run_until_stopped
+    from stream_app.cli.demo.stories import story_documents
     from stream_app.console.app import serve_console
     from stream_app.console.marking.sheet import WordLimits
     from stream_app.console.settings import ConsoleSettings
@@ -55,7 +57,8 @@ def console(
     from stream_app.service.app import listen
     from stream_app.service.logs import start_logging
 
-    settings = ConsoleSettings(kafka, marks, WordLimits.parse(extract_words), reader, defaults, group)
+    limits = WordLimits.parse(extract_words)
+    settings = ConsoleSettings(kafka, marks, limits, story_documents(), reader, defaults, group, parser)
     token = Token.read(token_file)
     with listen(http_host, http_port) as listener:
         _prepare_marks(settings, corpus or [])
@@ -75,4 +78,6 @@ def _prepare_marks(settings: Any, corpus: list[Path]) -> None:
         store.add([])
     if corpus:
         read, new = import_corpus(store, corpus, warn)
+        if not read:
+            raise typer.Exit(1)
         warn(f"{counted(read, 'document')} to mark, {new:,} of them new")

@@ -8,6 +8,7 @@ import typer
 
 from stream_app.cli.console_launch import Token
 from stream_app.cli.demo.stage import SUMMARY_WORDS, feed_stories, open_stage
+from stream_app.cli.demo.stories import story_documents
 from stream_app.console.app import serve_console
 from stream_app.console.marking.sheet import WordLimits
 from stream_app.console.settings import ConsoleSettings
@@ -25,7 +26,8 @@ async def serve_demo(listener: socket.socket, token: Token, marks: Path) -> None
     async with open_stage(http_port=0) as (kafka, worker):
         async with open_control(kafka) as admin:
             await admin.wait(await admin.set_watchlist(WATCHLIST, "Three places in the stories"))
-        settings = ConsoleSettings(kafka, marks, EXTRACT_WORDS, defaults=Options(max_words=SUMMARY_WORDS))
+        defaults = Options(max_words=SUMMARY_WORDS)
+        settings = ConsoleSettings(kafka, marks, EXTRACT_WORDS, story_documents(), defaults=defaults)
         routes = Routes(worker, count_requests=True).table()
         tasks = [
             asyncio.create_task(serve_console(settings, token.value, listener, routes)),

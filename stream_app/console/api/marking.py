@@ -22,7 +22,7 @@ from stream_app.console.workshop import Workshop
 from stream_app.errors import UserError
 from stream_app.messages.summary import prepare
 
-UPLOAD_BYTES = 10_000_000
+UPLOAD_BYTES = 5_000_000
 NAMED_PROBLEMS = 10
 
 
@@ -137,9 +137,8 @@ class MarkingApi:
         problems: list[str] = []
         with TemporaryDirectory() as folder:
             (file := Path(folder, plain.lstrip(".") or "corpus")).write_bytes(body)
-            try:
-                read, new = import_corpus(self.store, [file], problems.append)
-            except UserError as error:
-                raise UserError((problems[0] if problems else str(error)).replace(f"{folder}/", "")) from None
+            read, new = import_corpus(self.store, [file], problems.append)
         named = [problem.replace(f"{folder}/", "") for problem in problems[:NAMED_PROBLEMS]]
+        if not read:
+            raise UserError(named[0] if named else "the file holds no document")
         return {"read": read, "new": new, "problems": named, "skipped": len(problems)}

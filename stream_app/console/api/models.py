@@ -11,7 +11,9 @@ from stream_app.console.api.exchange import Form, answer, read_form
 from stream_app.console.catalog import find_model, list_models
 from stream_app.console.connection import Connection
 from stream_app.console.refusals import Outdated
+from stream_app.console.settings import ConsoleSettings
 from stream_app.console.weights import describe_model
+from stream_app.console.workshop import Workshop
 from stream_app.messages.status import WorkerStatus
 from stream_app.service.control.admin import ControlAdmin
 from stream_app.service.control.state import ControlState
@@ -34,7 +36,9 @@ class Activation(Rollback, ModelQuery):
 
 @dataclass(frozen=True)
 class ModelsApi:
+    settings: ConsoleSettings
     connection: Connection
+    workshop: Workshop
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def routes(self) -> list[web.RouteDef]:
@@ -74,7 +78,9 @@ class ModelsApi:
 
     async def weights(self, request: web.Request) -> web.Response:
         query = await read_form(request, ModelQuery)
-        return answer(describe_model(await find_model(self.connection, query.model)))
+        async with self.workshop.place():
+            file = await find_model(self.connection, query.model)
+            return answer(await self.workshop.run(lambda: describe_model(file, self.settings.samples)))
 
     async def activate(self, request: web.Request) -> web.Response:
         form = await read_form(request, Activation)

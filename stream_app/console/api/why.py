@@ -119,12 +119,14 @@ class WhyApi:
         try:
             if isinstance(file, UserError):
                 raise file
-            summary, scores = explain(prepared, file.build(), self.settings.defaults, watchlist)
+            summary, scores = explain(
+                prepared, file.build(self.settings.parser), self.settings.defaults, watchlist
+            )
         except UserError as error:
             return {**(show_summary(sent) if sent else {"model": name}), "problem": str(error)}
         return {
             **show_summary(sent or summary),
-            "method": METHODS.get(file.selection.method, ""),
+            "method": METHODS[file.selection.method],
             "scores": scores,
             "differs": bool(sent and sent.summary != summary.summary),
         }

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from statistics import mean
 from typing import Any, NamedTuple
 
@@ -28,15 +29,20 @@ def assess(marked: list[Marked]) -> dict[str, Assessor]:
     """Agreement is the mean ROUGE-1 recall of someone's extracts against the others' of the same text."""
     scores = defaultdict(list)
     for sheet, extracts in marked:
-        texts = {name: sheet.extract(chosen) for name, chosen in extracts.items()}
-        for name, text in texts.items():
-            if others := [other for by, other in texts.items() if by != name]:
-                scores[name].append(rouge(text, others, "rouge-1"))
+        if len(extracts) > 1:
+            texts = tuple(map(sheet.extract, extracts.values()))
+            for name, score in zip(extracts, _against_the_others(texts), strict=True):
+                scores[name].append(score)
     counts = Counter(name for each in marked for name in each.extracts)
     return {
         name: Assessor(name, count, len(scores[name]), mean(scores[name]) if scores[name] else None)
         for name, count in sorted(counts.items())
     }
+
+
+@lru_cache(maxsize=10_000)  # Open pages keep asking, and one document at most has changed.
+def _against_the_others(texts: tuple[str, ...]) -> list[float]:
+    return [rouge(text, texts[:place] + texts[place + 1 :], "rouge-1") for place, text in enumerate(texts)]
 
 
 def corpus(marked: list[Marked], assessors: dict[str, Assessor], everyone: bool) -> Iterator[dict[str, Any]]:

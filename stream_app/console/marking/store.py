@@ -88,17 +88,16 @@ class Store:
             return _save(database, key, assessor, Extract(chosen, True))
 
     def marked(self) -> list[Marked]:
+        """The documents that have a finished extract."""
         with transaction(self.path) as database:
             rows = database.execute(
-                "SELECT sheet, name, chosen FROM extracts JOIN documents ON documents.key = document"
-                " JOIN assessors ON assessors.key = assessor WHERE finished ORDER BY documents.rowid, name"
-            ).fetchall()
-        return [
-            Marked(
-                Sheet.model_validate_json(sheet), {row["name"]: json.loads(row["chosen"]) for row in group}
+                "SELECT document, name, chosen FROM extracts JOIN assessors ON key = assessor"
+                " WHERE finished ORDER BY document, name"
             )
-            for sheet, group in groupby(rows, key=lambda row: row["sheet"])
-        ]
+            return [
+                Marked(_sheet(database, key), {row["name"]: json.loads(row["chosen"]) for row in group})
+                for key, group in groupby(rows, key=lambda row: row["document"])
+            ]
 
 
 def _sheet(database: sqlite3.Connection, key: str) -> Sheet:

@@ -16,6 +16,7 @@ const locked = empty(
   h("button.primary", { onclick: unlock }, "Enter the token"),
 );
 let visit = new AbortController();
+let placeInFeed = 0;
 
 function route() {
   takeTokenFromLink();
@@ -34,8 +35,9 @@ function route() {
 function show(element) {
   if (main.firstChild === element) return;
   const hadFocus = main.contains(document.activeElement);
+  if (main.firstChild === views.feed.element) placeInFeed = scrollY;
   main.replaceChildren(element);
-  scrollTo(0, 0);
+  scrollTo(0, element === views.feed.element ? placeInFeed : 0);
   if (hadFocus) main.focus({ preventScroll: true });
 }
 
@@ -55,6 +57,7 @@ document.querySelector("#theme").onclick = switchTheme;
 document.querySelector("#skip").onclick = () => main.focus();
 addEventListener("hashchange", route);
 status.addEventListener("access", route);
+history.scrollRestoration = "manual";
 applyTheme();
 route();
 watchStatus();

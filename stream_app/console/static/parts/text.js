@@ -39,7 +39,7 @@ export function marked(runs) {
 }
 
 export function keywords(origin, words) {
-  return words.length && written("ul.keywords", origin, words.map((word) => h("li", {}, isolated(word))));
+  return words.length && written("ul.keywords", origin, words.map((word) => h("li", {}, word)));
 }
 
 export function modelName(id) {

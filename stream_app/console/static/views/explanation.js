@@ -17,27 +17,25 @@ export function explanation({ document, columns }, action) {
   return [
     h("div.summaries", {}, scored.map((column) => summaryCard(document, column))),
     h("section.panel.sentences", { "--models": scored.length },
-      h("header.document-top", {}, heading(document, scored), action),
+      h("header.panel-top", {}, facts(document, scored), action),
       h("div.sentence-row.column-names", {},
-        h("span", {}, "Open a sentence to see all of its score"),
+        written(document.title ? "h2.title" : "span", document, document.title),
         scored.map((column) => h(`span.${column.side}`, {}, h("span.key"), modelName(column.model))),
       ),
       arrowKeys(h("div", {}, document.sentences.map((_, index) => sentenceRow(document, index, scored))), "summary"),
+      h("p.muted.small", {}, "Chosen sentences are marked and ranked. Open a sentence to see all the parts of its score."),
     ),
   ];
 }
 
-function heading(document, [first, second]) {
+function facts(document, [first, second]) {
   const shared = second?.summary && Object.keys(first.ranks).filter((index) => index in second.ranks).length;
-  return h("div", {},
-    written("h2", document, document.title || "The document"),
-    h("p.facts", {},
-      document.source && h("strong", {}, isolated(document.source)),
-      isolated(document.id),
-      h("span", {}, scriptName(document.script)),
-      h("span", {}, counted(document.sentences.length, "sentence")),
-      second?.summary && h("strong", {}, `${shared} chosen by both models`),
-    ),
+  return h("p.facts", {},
+    document.source && h("strong", {}, isolated(document.source)),
+    isolated(document.id),
+    h("span", {}, scriptName(document.script)),
+    h("span", {}, counted(document.sentences.length, "sentence")),
+    second?.summary && h("strong", {}, `${shared} chosen by both models`),
   );
 }
 

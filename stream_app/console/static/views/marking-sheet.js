@@ -5,6 +5,7 @@ import { arrowKeys, fill, h, notice } from "../parts/dom.js";
 import { counted, isolated, scriptName, written } from "../parts/text.js";
 
 const UNSPACED = ["Hani", "Jpan"];
+const ADVICE = "Read it all, then click sentences or use ↑ ↓ and Space. Leave out quotations, repeats and fine detail.";
 const METER_ROOM = 1.25;
 
 export function sheet(document, place, { onSaved, onLeft }) {
@@ -14,28 +15,26 @@ export function sheet(document, place, { onSaved, onLeft }) {
     tabIndex: index ? -1 : 0,
     title: counted(sentence.words, "word"),
     onclick: () => toggle(index),
-    onkeydown: (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), toggle(index)),
+    onkeydown: clickOnSpace,
     onfocus: () => boxes.forEach((box, other) => (box.tabIndex = other === index ? 0 : -1)),
   }, sentence.text));
   const count = h("p.count", { role: "status" });
   const meter = h("div.meter", { "--least": least / most / METER_ROOM, "--most": 1 / METER_ROOM }, h("span"));
   const problem = h("div");
-  const finish = h("button.primary", { onclick: () => finish.ariaDisabled || leave("finish", { ...place, chosen: [...chosen] }) });
+  const finish = h("button.primary", { onclick: finishExtract });
   const remove = h("button.quiet", { onclick: () => leave("remove", { key: place.key }) }, "Remove");
   const element = h("article.panel.sheet", {},
-    h("header.document-top", {},
-      h("div", {},
-        written("h2", document, document.title || "Untitled"),
-        h("p.facts", {},
-          document.source && h("strong", {}, isolated(document.source)),
-          h("span", {}, scriptName(document.script)),
-          h("span", {}, counted(wordsIn(sentences.keys()), "word")),
-        ),
+    h("header.panel-top", {},
+      h("p.facts", {},
+        document.source && h("strong", {}, isolated(document.source)),
+        h("span", {}, scriptName(document.script)),
+        h("span", {}, counted(wordsIn(sentences.keys()), "word")),
       ),
       remove,
     ),
-    h("p.muted.small", {}, "Read it all first. Then click sentences, or use ↑ ↓ and Space. Leave out quotations, repeats and fine detail."),
+    document.title && written("h2.title", document, document.title),
     arrowKeys(h("div.prose", { role: "group", "aria-label": "Sentences" }, paragraphs(document, boxes)), ".pick"),
+    h("p.advice.muted.small", {}, ADVICE),
     h("footer.tally", {}, problem, h("div.row.spread", {}, h("div.gauge", {}, count, meter), finish)),
   );
 
@@ -44,6 +43,7 @@ export function sheet(document, place, { onSaved, onLeft }) {
   let saving = Promise.resolve();
   let unsaved = 0;
   let edits = 0;
+  let leaving = false;
 
   function wordsIn(indices) {
     return [...indices].reduce((sum, index) => sum + sentences[index].words, 0);
@@ -58,7 +58,7 @@ export function sheet(document, place, { onSaved, onLeft }) {
     fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · ${advice}`);
     meter.style.setProperty("--size", Math.min(1, words / most / METER_ROOM));
     meter.dataset.state = words > most ? "over" : fits ? "fits" : "under";
-    fill(finish, isFinished ? "Finished" : "Finish").ariaDisabled = fits && !isFinished ? null : "true";
+    fill(finish, isFinished ? "Finished" : "Finish").ariaDisabled = fits && !isFinished && !leaving ? null : "true";
     remove.hidden = chosen.size > 0;
     element.ariaBusy = unsaved ? "true" : null;
   }
@@ -68,9 +68,16 @@ export function sheet(document, place, { onSaved, onLeft }) {
     send("choose", { ...place, sentence, chosen: chosen.has(sentence) }).then(onSaved);
   }
 
+  function finishExtract() {
+    if (!finish.ariaDisabled) leave("finish", { ...place, chosen: [...chosen] });
+  }
+
   async function leave(path, body) {
-    if (await send(path, body)) onLeft();
-    else refresh();
+    leaving = true;
+    if (await send(path, body)) return onLeft();
+    leaving = false;
+    draw();
+    refresh();
   }
 
   /** In order, one at a time. The last answer is the truth, with what other tabs have done. */
@@ -104,6 +111,12 @@ export function sheet(document, place, { onSaved, onLeft }) {
 
   draw();
   return { element, refresh, focus: () => boxes[0].focus({ preventScroll: true }) };
+}
+
+function clickOnSpace(event) {
+  if (![" ", "Enter"].includes(event.key)) return;
+  event.preventDefault();
+  if (!event.repeat) event.target.click();
 }
 
 function paragraphs(document, boxes) {

@@ -80,10 +80,10 @@ export function markingView() {
 
   async function openSheet(signal) {
     const place = { key, assessor };
-    const document = await read("marking/sheet", { query: place, signal });
+    const answer = await read("marking/sheet", { query: place, signal });
     if (open || place.assessor !== assessor) return;
-    const hadFocus = page.contains(window.document.activeElement);
-    open = sheet(document, place, { onSaved: refresh, onLeft: () => (location.hash = link("marking")) });
+    const hadFocus = page.contains(document.activeElement);
+    open = sheet(answer, place, { onSaved: refresh, onLeft: () => (location.hash = link("marking")) });
     fill(page, open.element);
     if (hadFocus) open.focus();
   }

@@ -71,7 +71,7 @@ export function modelsView() {
   }
 
   async function drawDetail(model, signal) {
-    const top = (...actions) => h("header.document-top", {}, h("h2", {}, modelName(model)), actions);
+    const top = (...actions) => h("header.panel-top", {}, h("h2", {}, modelName(model)), actions);
     try {
       const { description, method, charts } = await read("weights", { query: { model }, signal });
       fill(detail, top(activate),
@@ -122,7 +122,7 @@ export function modelsView() {
 }
 
 function defaultCard({ model, isActivated, previous }, rollBack) {
-  const origin = isActivated ? "It is the first that was activated." : "None was activated, so each worker uses its own --model.";
+  const origin = isActivated ? "It is the first that was activated." : "None was activated, so each worker runs the model that it was started with.";
   return panel("Default",
     h("p.big", {}, modelName(model)),
     h("div.row.spread", {}, h("p.muted.small", {}, previous ? ["It replaced ", modelName(previous), "."] : origin), isActivated && rollBack),

@@ -18,7 +18,7 @@ export function vitals() {
     fill(count, latest.length ? `Latest ${latest.length}` : "None").classList.toggle("bad", latest.length > 0);
     fill(letters, latest.length
       ? h("ol.letters", { tabIndex: 0, "aria-label": "Dead letters" }, latest.map(deadLetter))
-      : h("p.muted", {}, "A document that cannot be summarized shows here, with its cause."));
+      : h("p.muted.small", {}, "A document that cannot be summarized shows here, with its cause."));
   });
 
   status.addEventListener("change", () => {

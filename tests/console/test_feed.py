@@ -1,0 +1,93 @@
+from types import SimpleNamespace
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stream_app.console.feed import PAGE, SUMMARY_CHARS, WINDOW, Feed, Filter
+from stream_app.console.runs import cut_runs
+from stream_app.console.tail import MOST_BEHIND, Tail
+from stream_app.service.clients import open_producer, open_reader
+from tests.fixtures.console import summary_record
+
+
+def records(*values):
+    return [
+        SimpleNamespace(value=value, partition=0, offset=n, timestamp=n) for n, value in enumerate(values)
+    ]
+
+
+def page_after(*values, **wanted):
+    feed = Feed()
+    cursor = feed.page("", Filter())["cursor"]
+    feed.add(records(*values))
+    return feed.page(cursor, Filter(**wanted))
+
+
+def ids(page):
+    return [item["id"] for item in page["items"]]
+
+
+def test_a_cursor_gives_each_item_once_and_newest_first():
+    feed = Feed()
+    feed.add(records(summary_record("a")))
+    first = feed.page("", Filter())
+    feed.add(records(summary_record("b"), summary_record(2**70)))
+    second = feed.page(first["cursor"], Filter())
+    assert (ids(first), ids(second)) == (["a"], [str(2**70), "b"])
+    assert ids(feed.page(second["cursor"], Filter())) == []
+    assert not Feed().page(second["cursor"], Filter())["continues"]
+
+
+def test_a_flood_is_sampled_and_keeps_its_watchlist_hits():
+    flood = [summary_record(n, watchlist=["pier"] if n == 777 else []) for n in range(2000)]
+    page = page_after(*flood)
+    assert (len(page["items"]), page["matched"], page["missed"]) == (PAGE, 2000, 0)
+    assert "777" in ids(page)
+    assert int(ids(page)[-1]) < 100 < 1900 < int(ids(page)[0])
+
+
+def test_the_window_is_bounded_and_says_what_it_missed():
+    page = page_after(*[summary_record(1)] * (WINDOW + 5), summary_record(2, "long " * 10_000))
+    assert (page["matched"], page["missed"]) == (WINDOW, 6)
+    assert len(page["items"][0]["summary"][0][0]) == SUMMARY_CHARS + 1
+
+
+def test_filters_hold_together_and_come_before_sampling():
+    rare = summary_record("rare", "Мост через ОЛЬХОВКУ", script="Cyrl", source="north", watchlist=["мост"])
+    flood = [*(summary_record(n) for n in range(500)), rare, *(summary_record(n) for n in range(500))]
+    for wanted in ({"script": "Cyrl"}, {"source": "north"}, {"text": "ольховку мост"}, {"only_hits": True}):
+        assert ids(page_after(*flood, **wanted)) == ["rare"]
+    assert ids(page_after(*flood, script="Latn", source="north")) == []
+
+
+def test_what_is_not_a_summary_is_passed_over():
+    junk = (None, b"\xff", b"[]", b"[" * 100_000, b'{"summary": 1}', summary_record("x", keywords=[{}]))
+    assert ids(page_after(*junk, summary_record("good"))) == ["good"]
+
+
+def test_a_hit_is_placed_by_code_points():
+    page = page_after(
+        summary_record(1, "🚢🚢 at the pier.", matches=[{"term": "pier", "start": 10, "end": 14}])
+    )
+    assert [text for text, is_hit in page["items"][0]["summary"] if is_hit] == ["pier"]
+
+
+@given(st.text(max_size=20), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))
+def test_runs_keep_the_text_and_mark_exactly_the_spans(text, spans):
+    letters = [(letter, is_hit) for run, is_hit in cut_runs(text, 10, spans) for letter in run]
+    assert letters == [(letter, any(a <= at < b for a, b in spans)) for at, letter in enumerate(text, 10)]
+
+
+async def test_a_tail_that_falls_behind_skips_ahead_and_counts_it(embedded_kafka):
+    topic, count, tail = embedded_kafka.dead_letters_topic, MOST_BEHIND + 500, Tail(look_back=10)
+    async with open_reader(embedded_kafka, topic) as reader:
+        await tail.attach(reader)
+        async with open_producer(embedded_kafka) as producer:
+            for number in range(count):
+                await producer.send(topic, b"%d" % number)
+        await tail.keep_up()
+        values = []
+        while len(values) < 10:
+            values += [int(record.value) for record in await tail.read(wait_ms=100)]
+    assert values == list(range(count - 10, count))
+    assert (tail.skipped, tail.arrived) == (count - 10, count)

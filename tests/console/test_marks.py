@@ -1,0 +1,119 @@
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from stream_app.console.marking.export import assess, export
+from stream_app.console.marking.sheet import Sheet, WordLimits
+from stream_app.console.marking.store import Store
+from stream_app.errors import UserError
+from stream_app.messages.document import Document
+from stream_app.messages.summary import prepare
+from stream_app.training.corpus import CorpusReader
+
+TEXT = "Red boats sail north. Green carts roll south. Blue kites fly east. Grey mules walk west."
+
+
+def sheet_of(text, **fields):
+    return Sheet.of(prepare(Document(text=text, **fields)))
+
+
+SHEET = sheet_of(TEXT, id=7, title="Ways 🧭", lang="en")
+
+
+@pytest.fixture
+def store(tmp_path):
+    store = Store(tmp_path / "marks.sqlite", WordLimits(5, 12))
+    store.add([SHEET])
+    return store
+
+
+def mark(store, assessor, *chosen):
+    for sentence in chosen:
+        store.choose(SHEET.key, assessor, sentence, True)
+    return store.finish(SHEET.key, assessor, list(chosen))
+
+
+def test_assessors_and_tabs_that_work_at_once_lose_nothing(store):
+    sheet = sheet_of(" ".join(f"Boat number {n} sailed." for n in range(12)))
+    store.add([sheet])
+    clicks = [(name, n) for n in range(12) for name in ("Ada", "Bo")]
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda click: store.choose(sheet.key, *click, True), clicks))
+    reopened = Store(store.path, store.limits)
+    assert [reopened.open(sheet.key, name)[1].chosen for name in ("Ada", "Bo")] == [list(range(12))] * 2
+
+
+def test_finishing_needs_the_right_length_and_an_up_to_date_page(store):
+    with pytest.raises(UserError, match="has 4 words, and needs 5 to 12"):
+        mark(store, "Ada", 0)
+    with pytest.raises(UserError, match="another tab"):
+        mark(store, "Ada", 1, 2)
+    with pytest.raises(UserError, match="has 16 words"):
+        mark(store, "Ada", 0, 1, 2, 3)
+    assert store.marked() == []
+
+
+def test_a_change_makes_a_finished_extract_a_draft_again(store):
+    mark(store, "Ada", 0, 1)
+    assert store.choose(SHEET.key, "Ada", 1, True).finished
+    assert store.queue("Ada")["finished"]["count"] == store.queue("Bo")["open"]["count"] == 1
+    assert store.choose(SHEET.key, "Ada", 2, True) == ([0, 1, 2], False)
+    assert store.marked() == []
+
+
+def test_a_name_is_one_person_however_it_is_typed(store):
+    store.choose(SHEET.key, "Zoë  Vale", 0, True)
+    store.choose(SHEET.key, " ZOE\u0308 vale", 1, True)
+    store.finish(SHEET.key, "zoë vale", [0, 1])
+    assert store.marked()[0].extracts == {"Zoë Vale": [0, 1]}
+
+
+def test_a_text_is_added_once_and_stays_while_it_has_marks(store):
+    assert store.add([sheet_of(TEXT, id="again")]) == 0
+    store.choose(SHEET.key, "Ada", 0, True)
+    with pytest.raises(UserError, match="has marks"):
+        store.remove(SHEET.key)
+    store.choose(SHEET.key, "Ada", 0, False)
+    store.remove(SHEET.key)
+    assert store.queue("Ada")["open"]["count"] == 0
+
+
+@pytest.mark.parametrize(
+    ("asked", "eased"), [((5, 12), (5, 12)), ((9, 11), (8, 11)), ((2, 3), (2, 4)), ((95, 100), (1, 100))]
+)
+def test_limits_are_eased_only_where_no_extract_could_meet_them(asked, eased):
+    assert SHEET.limits(WordLimits(*asked)) == eased
+
+
+def test_the_export_leaves_out_whoever_agrees_less_than_half_and_trains_as_it_is(store, tmp_path):
+    for name, chosen in {"Ada": (0, 1), "Bo": (0, 1), "Cy": (2, 3)}.items():
+        mark(store, name, *chosen)
+    agreement = {name: each.agreement for name, each in assess(store.marked()).items()}
+    assert agreement == {"Ada": 0.5, "Bo": 0.5, "Cy": 0}
+    (file := tmp_path / "marks.jsonl").write_bytes(export(store.marked(), everyone=False))
+    (example,) = CorpusReader(pytest.fail).read([file], needs=["summaries"])
+    assert example.summaries == ("Red boats sail north.\nGreen carts roll south.",) * 2
+    assert (example.text.source, example.text.title, example.prepared.document.id) == (TEXT, "Ways 🧭", 7)
+    everyone = json.loads(export(store.marked(), everyone=True))["assessors"]
+    assert everyone[2] == {"name": "Cy", "agreement": 0, "sentences": [2, 3]}
+
+
+def test_a_lone_assessor_is_kept(store):
+    mark(store, "Ada", 0, 3)
+    assert json.loads(export(store.marked(), everyone=False))["assessors"][0]["agreement"] is None
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("PRAGMA user_version = 2", "format 2"), ("PRAGMA application_id = 0", "another program")],
+)
+def test_a_file_of_another_format_is_refused_and_left_alone(store, change, cause):
+    with closing(sqlite3.connect(store.path)) as database:
+        database.execute(change)
+    before = store.path.read_bytes()
+    with pytest.raises(UserError, match=cause):
+        store.add([sheet_of("Another text.")])
+    assert store.path.read_bytes() == before
