@@ -61,8 +61,8 @@ METHODS = {
         "loses for overlap, so the top scores do not always win."
     ),
     "coverage": (
-        "Predicts which words and word pairs a person's summary would use, and takes the sentences that "
-        "cover most of them. A word counts once, so a high score can lose for repeating what is said."
+        "Predicts which words and pairs a person's summary would use, and covers the most that fit. "
+        "Repeats count for less, so the top scores do not always win."
     ),
 }
 

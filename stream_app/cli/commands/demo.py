@@ -1,5 +1,6 @@
 """`muse-stream demo`"""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,10 @@ def _serve(http_port: int, marks: Path) -> None:
     from stream_app.cli.console_launch import Token, run_until_stopped
     from stream_app.cli.demo.serving import serve_demo
     from stream_app.service.app import listen
+    from stream_app.service.logs import start_logging
 
+    start_logging()
+    logging.getLogger("stream_app").setLevel(logging.WARNING)
     token = Token.read(None)
     with listen("127.0.0.1", http_port) as listener:
         run_until_stopped(serve_demo(listener, token, marks))

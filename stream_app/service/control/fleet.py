@@ -35,6 +35,9 @@ class Fleet:
     async def read_live(self) -> list[WorkerStatus]:
         """Reads backwards from the end and stops at the first stale stretch, however long the topic is."""
         start, end = await self._partition.start(), await self._partition.end()
+        if self._next_offset <= end:
+            # The console asks every second or two, and needs only what is new.
+            start = max(start, self._next_offset)
         recent: list[Record] = []
         upper, size = end, FIRST_LOOK
         while upper > start:
@@ -44,7 +47,8 @@ class Fleet:
                 break
             recent = stretch + recent
             upper, size = lower, size * 2
-        self._reports = {worker: report for worker, report in _latest(recent).items() if report.is_live()}
+        reports = self._reports | _latest(recent)
+        self._reports = {worker: report for worker, report in reports.items() if report.is_live()}
         self._next_offset = end
         return [self._reports[worker].status for worker in sorted(self._reports)]
 

@@ -10,7 +10,7 @@ import { counted, isolated, number } from "../parts/text.js";
 const FEWEST_TO_HOLD_OUT = 20;
 
 export function assessorsPanel() {
-  const [people, size, commands] = [h("div"), h("div"), h("pre", { tabIndex: 0 })];
+  const [people, size, commands] = [h("div"), h("div"), h("pre")];
   const everyone = h("input", { type: "checkbox", onchange: () => draw(latest) });
   const override = h("label.check", {}, everyone, "Keep those left out");
   const button = h("button.primary", { onclick: () => download(everyone.checked) }, "Export the corpus");
@@ -25,6 +25,7 @@ export function assessorsPanel() {
 
   function draw({ assessors, documents, kept, target }) {
     const exported = everyone.checked ? documents : kept;
+    const heldOut = exported < FEWEST_TO_HOLD_OUT ? " --held-out 0" : "";
     element.hidden = !assessors.length;
     override.hidden = assessors.every((each) => each.kept);
     button.disabled = !exported;
@@ -33,8 +34,8 @@ export function assessorsPanel() {
       ? h("p", {}, `The corpus has ${counted(exported, "document")}. Export it, then train and publish:`)
       : notice("warn", "Every assessor is left out, so the corpus is empty."));
     fill(commands,
-      `muse-stream train marks.jsonl --out marked.json${exported < FEWEST_TO_HOLD_OUT ? " --held-out 0" : ""}\n`,
-      `muse-stream model publish marked.json --activate ${target}`,
+      h("span", {}, `muse-stream train marks.jsonl --out marked.json${heldOut}`),
+      h("span", {}, `muse-stream model publish marked.json --activate ${target}`),
     );
   }
 

@@ -55,7 +55,7 @@ export function sheet(document, place, { onSaved, onLeft }) {
     const isFinished = saved.finished && !unsaved;
     const advice = words > most ? `${words - most} too many` : fits ? "within the limits" : `${least - words} more needed`;
     boxes.forEach((box, index) => (box.ariaChecked = chosen.has(index)));
-    fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · ${advice}`);
+    fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · `, h("span", {}, advice));
     meter.style.setProperty("--size", Math.min(1, words / most / METER_ROOM));
     meter.dataset.state = words > most ? "over" : fits ? "fits" : "under";
     fill(finish, isFinished ? "Finished" : "Finish").ariaDisabled = fits && !isFinished && !leaving ? null : "true";

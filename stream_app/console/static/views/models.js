@@ -55,8 +55,9 @@ export function modelsView() {
     show.workers(rollout.workers.map(({ shadow, ...worker }) => ({ ...worker, shadow: shadow?.model })));
     show.routes(rollout.routes);
     show.history({ history: rollout.history, gap: rollout.gap });
-    activate.disabled = chosen === rollout.default;
     if (drawn !== chosen) await drawDetail(chosen, signal);
+    activate.disabled = drawn === rollout.default;
+    fill(activate, activate.disabled ? "Active" : "Activate");
   }
 
   function drawList({ published, built_in, chosen, roles }) {
