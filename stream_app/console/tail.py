@@ -45,7 +45,10 @@ class Tail:
     async def keep_up(self) -> None:
         for partition, end in (await self._reader.end_offsets(list(self._first_new))).items():
             place, ahead = self._places[partition], end - self._look_back
-            if end - place > MOST_BEHIND:
+            if end < place:  # The topic was made anew.
+                self._first_new[partition] = 0
+                self._seek(partition, max(0, ahead))
+            elif end - place > MOST_BEHIND:
                 self.skipped += ahead - place
                 self.arrived += max(0, ahead - max(place, self._first_new[partition]))
                 self._seek(partition, ahead)

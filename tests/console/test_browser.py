@@ -201,6 +201,19 @@ def test_two_assessors_and_two_tabs_mark_at_once(stage, visit, expect):
     assert [each["sentences"] for each in assessors] == [[0, 3], [1, 2, 5]]
 
 
+def test_a_corpus_file_is_added_and_a_document_removed(stage, visit, expect):
+    page = visit(stage.console.link)
+    page.get_by_role("link", name="Marking").click()
+    start_marking(page, "Max")
+    corpus = b'{"title": "Old pier", "text": "The pier is old."}\n{"title": "No text"}\n'
+    page.locator("[type=file]").set_input_files({"name": "piers.jsonl", "mimeType": "", "buffer": corpus})
+    expect(page.locator(".queue")).to_contain_text('Added 1 document.piers.jsonl, line 2: "text" is missing')
+    page.get_by_role("link", name="Old pier").click()
+    expect(page.locator(".pick")).to_have_text(["The pier is old."])
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_role("link", name="Old pier")).to_have_count(0)
+
+
 def test_the_keyboard_alone_leads_from_the_feed_to_a_finished_extract(stage, visit, expect):
     page = visit(stage.console.link)
 

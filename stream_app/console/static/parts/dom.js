@@ -36,6 +36,15 @@ export function field(label, control) {
   return h("label.field", {}, h("span", {}, label), control);
 }
 
+/** An entry of a list of links, of which one is open. */
+export function choice(href, isCurrent, ...content) {
+  return h("li", {}, h("a", { href, "aria-current": isCurrent || null }, content));
+}
+
+export function pageTop(title, lead, controls) {
+  return h("header.page-top", {}, h("div", {}, h("h1", {}, title), h("p.muted", {}, lead)), controls);
+}
+
 /** At phone width each row stacks, and a cell shows its column's name. */
 export function table(columns, rows) {
   const cells = (row) => row.map((cell, place) => h("td", { "data-column": columns[place] }, h("div", {}, cell)));

@@ -60,7 +60,8 @@ function row({ name, extracts, shared, agreement, kept }) {
     ? h("span.muted", {}, "None shared yet")
     : h("span.agreement", { title: `Over ${counted(shared, "document")}` },
       bar(agreement, { low: 0, width: 1 }), number(Math.floor(agreement * 100 + 1e-9) / 100, 2));
-  return [isolated(name), number(extracts), score, kept ? h("span.tag.good", {}, "Kept") : h("span.tag.bad", {}, "Left out")];
+  const verdict = kept ? h("span.tag.good", {}, "Kept") : h("span.tag.bad", {}, "Left out");
+  return [isolated(name), number(extracts), score, verdict];
 }
 
 async function download(everyone) {

@@ -23,7 +23,7 @@ export function explanation({ document, columns }, action) {
         scored.map((column) => h(`span.${column.side}`, {}, h("span.key"), modelName(column.model))),
       ),
       arrowKeys(h("div", {}, document.sentences.map((_, index) => sentenceRow(document, index, scored))), "summary"),
-      h("p.muted.small", {}, "Chosen sentences are marked and ranked. Open a sentence to see all the parts of its score."),
+      h("p.muted.small", {}, "Chosen sentences are marked and ranked. Open any one to see the parts of its score."),
     ),
   ];
 }
@@ -47,7 +47,7 @@ function summaryCard(document, column) {
       written("p.summary", document, column.summary),
       keywords(document, column.keywords),
     ],
-    column.problem && notice("warn", "There are no scores, as the console cannot load this model: ", column.problem, "."),
+    column.problem && notice("warn", "No scores, as the console cannot load this model: ", column.problem, "."),
     column.differs && notice("warn",
       "This is what the worker sent. The console would choose otherwise: the watchlist has changed since, ",
       "or the console was not given the worker's length flags."),
@@ -78,7 +78,9 @@ function scoreCell(column, index) {
   return h(`span.score.${column.side}${rank ? ".taken" : ""}`, {},
     h("span.score-line", {},
       column.scores && [bar(score, column.scale), figure(score, column.scale)],
-      h("span.rank", { title: rank && `Chosen, at rank ${rank}` }, rank && [h("span.unseen", {}, "chosen, rank "), `${rank}`]),
+      h("span.rank", { title: rank && `Chosen, at rank ${rank}` },
+        rank && [h("span.unseen", {}, "chosen, rank "), `${rank}`],
+      ),
     ),
     h("span.reasons", {}, reasons(parts)),
   );

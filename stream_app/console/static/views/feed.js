@@ -2,6 +2,7 @@
 
 import { poll, read } from "../parts/api.js";
 import { arrowKeys, empty, fill, h, link, whenChanged } from "../parts/dom.js";
+import { status } from "../parts/status.js";
 import { isolated, keywords, marked, modelName, number, scriptName, time, written } from "../parts/text.js";
 import { sendToMarking } from "./marking-queue.js";
 import { vitals } from "./vitals.js";
@@ -13,7 +14,9 @@ const POINTER_HOLD_MS = 1500;
 const SAMPLING_NOTE_MS = 4000;
 
 export function feedView() {
-  const text = h("input", { type: "search", placeholder: "Filter by text", "aria-label": "Text", dir: "auto", maxLength: 200 });
+  const text = h("input", {
+    type: "search", placeholder: "Filter by text", "aria-label": "Text", dir: "auto", maxLength: 200,
+  });
   const script = h("select", { "aria-label": "Script" });
   const source = h("select", { "aria-label": "Source" });
   const hits = h("input", { type: "checkbox" });
@@ -70,12 +73,12 @@ export function feedView() {
   function showPage(page) {
     cursor = page.cursor;
     if (!page.continues) fill(list);
-    list.prepend(...page.items.map(item));
+    list.prepend(...page.items.map(card));
     while (list.childElementCount > KEPT_ITEMS) list.lastChild.remove();
     if (page.matched > page.items.length || page.missed) {
       sampledAt = performance.now();
       const share = `${number(page.items.length)} of the last ${number(page.matched)}${page.missed ? " or more" : ""}`;
-      say("sampling", `Sampling: showing ${share}, watchlist hits first. Filter to see the ones you want.`);
+      say("sampling", `Sampling: showing ${share}. Watchlist hits are preferred, and filters apply first.`);
     } else if (note.dataset.state !== "sampling" || performance.now() - sampledAt > SAMPLING_NOTE_MS) {
       say("live", paused ? "Paused" : "Newest first");
     }
@@ -103,9 +106,10 @@ export function feedView() {
   return { element, enter: (_, signal) => poll(signal, POLL_MS, refresh) };
 }
 
-function item(summary) {
-  const why = h("a", { href: link("why", { item: summary.item }), title: "Why this summary" }, summary.headline || summary.id);
-  const mark = h("button.quiet", { onclick: () => sendToMarking(summary.item), title: "Make a reference extract" }, "Mark");
+function card(summary) {
+  const { item, headline, id } = summary;
+  const why = h("a", { href: link("why", { item }), title: "Why this summary" }, headline || id);
+  const mark = h("button.quiet", { onclick: () => sendToMarking(item), title: "Make a reference extract" }, "Mark");
   return h("li.item", {},
     h("div.item-top", {},
       h("p.facts", {},
@@ -126,7 +130,8 @@ function item(summary) {
 function choices(select, all, name) {
   const draw = whenChanged((values) => {
     const chosen = select.value;
-    const options = [...new Set([...values, chosen])].filter(Boolean).map((value) => h("option", { value }, name(value)));
+    const offered = [...new Set([...values, chosen])].filter(Boolean);
+    const options = offered.map((value) => h("option", { value }, name(value)));
     fill(select, h("option", { value: "" }, all), options.sort((one, two) => one.text.localeCompare(two.text)));
     select.value = chosen;
   });
@@ -135,7 +140,7 @@ function choices(select, all, name) {
 }
 
 function whyEmpty(isFiltered) {
-  return isFiltered
-    ? ["Nothing matches yet", "No recent summary passes these filters. New ones that do will appear here."]
-    : ["No summaries yet", "Start a worker, then give it documents with “muse-stream send”."];
+  if (isFiltered) return ["Nothing matches yet", "No recent summary passes these filters. New ones will appear here."];
+  if (!status.latest?.up) return ["Waiting for the broker", "Summaries will appear here once the console reaches it."];
+  return ["No summaries yet", "Start a worker, then give it documents with “muse-stream send”."];
 }

@@ -2,7 +2,7 @@
 
 import { change, read } from "../parts/api.js";
 import { toast } from "../parts/dialogs.js";
-import { fill, h, link, notice, whenChanged } from "../parts/dom.js";
+import { choice, fill, h, link, notice, whenChanged } from "../parts/dom.js";
 import { counted, isolated, number, written } from "../parts/text.js";
 
 const FROM_FEED = 10;
@@ -41,7 +41,8 @@ export function queuePanel(onAdded) {
     try {
       const { read, new: added, problems, skipped } = await change("marking/upload", chosen, { name: chosen.name });
       const more = skipped - problems.length;
-      return [report(read, added), problems.map((problem) => notice("warn", isolated(problem))), more && notice("warn", `And ${number(more)} more.`)];
+      if (more) problems.push(`And ${number(more)} more.`);
+      return [report(read, added), problems.map((problem) => notice("warn", isolated(problem)))];
     } finally {
       file.value = "";
     }
@@ -78,10 +79,10 @@ function report(read, added) {
 }
 
 function group(title, { documents, count }, current, showsDrafts) {
-  const entry = (each) => h("li", {}, h("a", { href: link("marking", { document: each.key }), "aria-current": each.key === current || null },
+  const entry = (each) => choice(link("marking", { document: each.key }), each.key === current,
     written("span.label", each, each.label),
     showsDrafts && each.started && h("span.tag", {}, "Draft"),
-  ));
+  );
   const shown = documents.length < count ? `${documents.length} of ${number(count)}` : count;
   return count && [h("h3", {}, `${title} · ${shown}`), h("ul.choices", {}, documents.map(entry))];
 }

@@ -5,7 +5,7 @@ import { arrowKeys, fill, h, notice } from "../parts/dom.js";
 import { counted, isolated, scriptName, written } from "../parts/text.js";
 
 const UNSPACED = ["Hani", "Jpan"];
-const ADVICE = "Read it all, then click sentences or use ↑ ↓ and Space. Leave out quotations, repeats and fine detail.";
+const ADVICE = "Read it all, then click sentences or use ↑ ↓ and Space. Skip quotations, repeats and fine detail.";
 const METER_ROOM = 1.25;
 
 export function sheet(document, place, { onSaved, onLeft }) {
@@ -53,11 +53,16 @@ export function sheet(document, place, { onSaved, onLeft }) {
     const words = wordsIn(chosen);
     const fits = chosen.size > 0 && least <= words && words <= most;
     const isFinished = saved.finished && !unsaved;
-    const advice = words > most ? `${words - most} too many` : fits ? "within the limits" : `${least - words} more needed`;
+    const state = words > most ? "over" : fits ? "fits" : "under";
+    const advice = {
+      under: `${least - words} more needed`,
+      fits: "within the limits",
+      over: `${words - most} too many`,
+    };
     boxes.forEach((box, index) => (box.ariaChecked = chosen.has(index)));
-    fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · `, h("span", {}, advice));
+    fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · `, h("span", {}, advice[state]));
     meter.style.setProperty("--size", Math.min(1, words / most / METER_ROOM));
-    meter.dataset.state = words > most ? "over" : fits ? "fits" : "under";
+    meter.dataset.state = state;
     fill(finish, isFinished ? "Finished" : "Finish").ariaDisabled = fits && !isFinished && !leaving ? null : "true";
     remove.hidden = chosen.size > 0;
     element.ariaBusy = unsaved ? "true" : null;

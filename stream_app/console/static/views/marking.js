@@ -1,7 +1,7 @@
 // Marking: who is marking, which document is open, and the export.
 
 import { poll, read } from "../parts/api.js";
-import { empty, field, fill, h, link } from "../parts/dom.js";
+import { empty, field, fill, h, link, pageTop } from "../parts/dom.js";
 import { isolated } from "../parts/text.js";
 import { assessorsPanel } from "./assessors.js";
 import { queuePanel } from "./marking-queue.js";
@@ -22,10 +22,7 @@ export function markingView() {
   const desk = h("div.desk", {}, page, queue.element);
   const assessors = assessorsPanel();
   const element = h("div.marking", {},
-    h("header.page-top", {},
-      h("div", {}, h("h1", {}, "Marking"), h("p.muted", {}, "Choose the sentences that sum up a document. Your extracts train a model.")),
-      who,
-    ),
+    pageTop("Marking", "Choose the sentences that sum up a document. Your extracts train a model.", who),
     h("div.stack", {}, welcome, desk, assessors.element),
   );
 
@@ -102,5 +99,5 @@ function nothingToMark(finished) {
   const feed = h("a.button", { href: link("feed") }, "Go to the live feed");
   return finished
     ? empty("All done", "You have finished every document. Export the corpus below, or add more.", feed)
-    : empty("No documents to mark yet", "Press Mark on a summary in the live feed, or add documents with the buttons here.", feed);
+    : empty("No documents to mark yet", "Press Mark on a summary in the live feed, or add a corpus file.", feed);
 }

@@ -3,7 +3,7 @@
 import { change, poll, read } from "../parts/api.js";
 import { barChart } from "../parts/bars.js";
 import { ask, toast } from "../parts/dialogs.js";
-import { empty, field, fill, h, link, notice, panel, whenChanged } from "../parts/dom.js";
+import { choice, empty, field, fill, h, link, notice, pageTop, panel, whenChanged } from "../parts/dom.js";
 import { asSentence, modelName } from "../parts/text.js";
 import { historyTable, rolesOf, routesTable, trials, workersTable } from "./rollout.js";
 
@@ -19,10 +19,7 @@ export function modelsView() {
     panel("History", history),
   );
   const element = h("div.models", {},
-    h("header.page-top", {}, h("div", {},
-      h("h1", {}, "Models"),
-      h("p.muted", {}, "A change reaches every worker while it runs, and is kept in the history."),
-    )),
+    pageTop("Models", "A change reaches every worker while it runs, and is kept in the history."),
     problem,
     body,
   );
@@ -62,10 +59,10 @@ export function modelsView() {
 
   function drawList({ published, built_in, chosen, roles }) {
     const hadFocus = list.contains(document.activeElement);
-    const entry = (id) => h("li", {}, h("a", { href: link("models", { model: id }), "aria-current": id === chosen || null },
+    const entry = (id) => choice(link("models", { model: id }), id === chosen,
       modelName(id),
       roles.filter(([model]) => model === id).slice(0, 1).map(([, role]) => h("span.tag.good", {}, role)),
-    ));
+    );
     const group = (title, ids) => ids.length && [h("h3", {}, title), h("ul.choices", {}, ids.map(entry))];
     fill(list, h("nav", { "aria-label": "Models" }, group("Published", published), group("Built in", built_in)));
     if (hadFocus) list.querySelector("[aria-current]")?.focus();
@@ -88,13 +85,14 @@ export function modelsView() {
   }
 
   function confirmActivation() {
-    const text = ["Every worker will summarize with ", modelName(drawn), ", except where a route or the canary applies."];
+    const text = ["Every worker will use ", modelName(drawn), ", except where a route or the canary applies."];
     confirm("Activate this model?", text, "Activate", "activate", { model: drawn });
   }
 
   function confirmRollback() {
     const target = rollout.previous ? modelName(rollout.previous) : "the model that each was started with";
-    confirm("Roll back?", ["The workers will leave ", modelName(rollout.default), " and return to ", target, "."], "Roll back", "rollback");
+    const text = ["The workers will leave ", modelName(rollout.default), " and return to ", target, "."];
+    confirm("Roll back?", text, "Roll back", "rollback");
   }
 
   function confirm(title, text, action, path, fields) {
@@ -123,9 +121,10 @@ export function modelsView() {
 }
 
 function defaultCard({ model, isActivated, previous }, rollBack) {
-  const origin = isActivated ? "It is the first that was activated." : "None was activated, so each worker runs the model that it was started with.";
+  let origin = "None was activated, so each worker runs the model that it was started with.";
+  if (isActivated) origin = previous ? ["It replaced ", modelName(previous), "."] : "It is the first to be activated.";
   return panel("Default",
     h("p.big", {}, modelName(model)),
-    h("div.row.spread", {}, h("p.muted.small", {}, previous ? ["It replaced ", modelName(previous), "."] : origin), isActivated && rollBack),
+    h("div.row.spread", {}, h("p.muted.small", {}, origin), isActivated && rollBack),
   );
 }

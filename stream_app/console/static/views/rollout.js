@@ -84,8 +84,9 @@ function alsoRuns({ canary, shadow, routes, watchlist_terms }) {
 
 function workerState({ behind, refusals, warnings }) {
   const problems = [...refusals.map(({ offset, reason }) => `Refused offset ${offset}: ${reason}`), ...warnings];
+  const settled = problems.length ? h("span.tag.hit", {}, "Has warnings") : h("span.tag.good", {}, "Up to date");
   return [
-    behind ? h("span.tag", {}, "Switching") : h(problems.length ? "span.tag.hit" : "span.tag.good", {}, problems.length ? "Has warnings" : "Up to date"),
+    behind ? h("span.tag", {}, "Switching") : settled,
     problems.map((problem) => h("p.small.muted", {}, isolated(problem))),
   ];
 }

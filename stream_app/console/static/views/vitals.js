@@ -27,7 +27,7 @@ export function vitals() {
     fill(rate, now === undefined ? UNKNOWN : number(now, now < 10 ? 1 : 0));
     fill(lag, waiting === null ? UNKNOWN : number(waiting));
     fill(trend, columns(rates));
-    fill(skipping, isSkipping && notice("warn", "Sampling: the console skips summaries to keep up. Filters miss those."));
+    fill(skipping, isSkipping && notice("warn", "The console skips summaries to keep up, so filters miss some."));
     if (dead_letters) showLetters(dead_letters);
   });
 

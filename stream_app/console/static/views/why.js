@@ -1,7 +1,7 @@
 // Why this summary: chooses the document and the models.
 
 import { read } from "../parts/api.js";
-import { empty, field, fill, h, link, notice } from "../parts/dom.js";
+import { empty, field, fill, h, link, notice, pageTop } from "../parts/dom.js";
 import { fillPicker } from "../parts/model-picker.js";
 import { status } from "../parts/status.js";
 import { explanation } from "./explanation.js";
@@ -20,10 +20,10 @@ export function whyView() {
   const model = h("select", { onchange: () => go({ model: model.value }) });
   const other = h("select", { onchange: () => go({ other: other.value }) });
   const pickers = h("div.row.pickers", {}, field("Model", model), field("Compare with", other));
-  const lead = h("p.muted");
+  const lead = h("span");
   const result = h("div.result");
   const element = h("div.why", {},
-    h("header.page-top", {}, h("div", {}, h("h1", {}, "Why this summary"), lead), pickers),
+    pageTop("Why this summary", lead, pickers),
     paste,
     result,
   );
@@ -64,7 +64,8 @@ export function whyView() {
     if (!asked.item) return fill(result, notice("bad", error.message));
     const again = h("button", { onclick: () => load(signal) }, "Try again");
     const title = error.code === "gone" ? "This document is gone" : "This summary cannot be explained";
-    fill(result, empty(title, error.message, error.code !== "gone" && again, h("a.button", { href: link("why") }, "Paste a document")));
+    const instead = h("a.button", { href: link("why") }, "Paste a document");
+    fill(result, empty(title, error.message, error.code !== "gone" && again, instead));
     if (error.code === "no_broker") retryWhenUp(signal);
   }
 
