@@ -131,7 +131,8 @@ def _runs(summary: Published) -> list[Run]:
     if not summary.matches or sum(len(each.text) + 1 for each in summary.sentences) > 2 * SUMMARY_CHARS:
         return [(summary.summary, False)]
     spans = [(hit.start, hit.end) for hit in summary.matches]
-    return [run for each in summary.sentences for run in cut_runs(each.text + " ", each.start, spans)]
+    gap = "" if summary.script in ("Hani", "Jpan") else " "
+    return [run for each in summary.sentences for run in cut_runs(each.text + gap, each.start, spans)]
 
 
 def _short(names: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from stream_app.cli.summary_view import Message, reading_console, show_summary
 from stream_app.service.settings import KafkaSettings
 
 _NEXT_STEPS = {
+    "muse-stream demo --serve": "this stream in a web console",
     "muse-stream summarize FILE": "your own documents, without Kafka",
     "muse-stream worker --embedded": "the service, on a broker like this one",
     "muse-stream worker --broker HOST:PORT": "the service, on your Kafka",

@@ -118,7 +118,7 @@ function card(summary) {
         time(summary.time),
         modelName(summary.model),
       ),
-      summary.watchlist.map((term) => h("span.tag.hit", { title: "Watchlist hit" }, isolated(term))),
+      summary.watchlist.map((term) => h("span.tag.hit", { title: "Watchlist hit" }, written("bdi", summary, term))),
     ),
     written("h2", summary, why),
     written("p.summary", summary, marked(summary.summary)),
