@@ -29,6 +29,7 @@ WAITING = 8  # in a lesser clause, before its verb
 FRONTED = 16  # in a phrase that is set before the subject
 INSERTED = 32  # between commas, after the subject and before its verb
 NESTED = 64  # past a preposition, so that what stands here is not the subject
+REPORTING = 128  # from a main "said" up to its "that"
 
 _LONGEST_CREDIT = 9  # words, as in ", the ministry said."
 
@@ -56,6 +57,12 @@ def _mark_stages(table: Ints, first: int, end: int, verb: int) -> None:
         table[STAGE, column] |= before if column < verb else MAIN_VERB if column == verb else AFTER_VERB
         if is_solid and column > first and PREPOSITION <= table[ROLE, column] <= CLAUSE:
             before |= NESTED
+    speech = verb + (table[ROLE, verb] != SPEECH)
+    for column in range(speech, end if verb and table[ROLE, speech] == SPEECH else speech):
+        if table[ROLE, column] == COMPLEMENT or (table[ROLE, column] == CLAUSE and column < speech + 3):
+            for reporting in range(speech, column + 1):
+                table[STAGE, reporting] |= REPORTING | WAITING
+            break
 
 
 @step

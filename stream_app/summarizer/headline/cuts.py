@@ -10,6 +10,7 @@ from stream_app.summarizer.headline.clauses import (
     INSERTED,
     MAIN_VERB,
     NESTED,
+    REPORTING,
     WAITING,
     is_verb,
 )
@@ -18,7 +19,6 @@ from stream_app.summarizer.headline.grammar import (
     AUXILIARY,
     CLAUSE,
     CLOSED,
-    COMPLEMENT,
     CONJUNCTION,
     EDGE,
     LIGHT_VERB,
@@ -75,7 +75,7 @@ _BY_ROLE = {
     "verbs":         (1.5,  1.3,  1.2,  1.6,  _X,   1.5),
     "speech":        (1.5,  4,    0.6,  1.6,  _X,   1.5),
     "light_verbs":   (_X,   _X,   0.9,  _X,   _X,   1.5),
-    "unfinished":    (0.2,  2.5,  1.6,  2,    _X,   2),
+    "unfinished":    (0.2,  4,    1.6,  2,    _X,   2),
     "sources":       (0.5,  _X,   0,    _X,   _X,   1),
     "sources_after": (_X,   _X,   _X,   0,    _X,   _X),
     "times":         (0.2,  0,    1,    1,    _X,   1),
@@ -91,7 +91,8 @@ _BY_ROLE = {
 }
 # fmt: on
 _COSTS = np.array([_BY_ROLE[name] for name in ROLES], np.float64)
-_NO_VERB = 4.0  # for ending a clause before its verb
+_NO_VERB = 4.0  # for ending before the main verb, which leaves a label
+_BROKEN_CLAUSE = 5.5  # for ending before a later verb, which leaves nonsense
 _VERB_WITHIN = 9  # words: where no verb is known, it is taken to be among these
 
 
@@ -121,14 +122,14 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
             start = _starting(table, column, behind, gaps_behind)
             resume = _resuming(table, column, gaps_behind)
             end = _closing(table, column, ahead, cut)
-            if aside[column - 1] and role[behind] == SPEECH:
-                end += _COSTS[SPEECH, _LAST]
             leave = end + 0.4 * (role[ahead] == LINK) + 1.5 * (stage[column - 1] & (INSERTED | FRONTED) > 0)
-        waiting = _NO_VERB * (stage[column - 1] & WAITING > 0)
+        waiting = _BROKEN_CLAUSE * (stage[column - 1] & WAITING > 0)
         if not stage[column - 1] & (BEFORE_VERB | MAIN_VERB | AFTER_VERB) and role[column] != EDGE:
             end += (0.15 if is_break else 0.4) * max(0, _VERB_WITHIN - place)
         elif order != VERB_LAST:
             end += max(waiting, _NO_VERB * (stage[column - 1] & BEFORE_VERB))
+        if aside[column - 1] and order != VERB_LAST:
+            end = max(end, costs[END, behind + 1])  # a day completes nothing
         inside = 0.4 * (flags[column - 1] & flags[column] & IN_QUOTES > 0)
         if gap[column] & TIGHT or (aside[column - 1] and aside[column] and not gap[column] & PAUSE):
             inside = NEVER
@@ -142,6 +143,14 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
 
 
 @step
+def _opens_verb(table: Ints, column: int) -> bool:
+    """The main verb, with any pronoun that is bound to it: "si è", "s'est"."""
+    if table[STAGE, column] & MAIN_VERB:
+        return table[ROLE, column - 1] not in (CLOSED, UNFINISHED)
+    return table[ROLE, column] in (CLOSED, UNFINISHED) and table[STAGE, column + 1] & MAIN_VERB > 0
+
+
+@step
 def _starting(table: Ints, column: int, behind: int, gaps: int) -> float:
     """Where the verb follows its subject, a headline starts at a subject."""
     role, before, stage = table[ROLE, column], table[ROLE, behind], table[STAGE, column]
@@ -149,15 +158,24 @@ def _starting(table: Ints, column: int, behind: int, gaps: int) -> float:
     start = _COSTS[before, _START_AFTER]
     if table[ROLE, column - 1] == EDGE and (role == LINK or is_verb(role)):
         return 0.0
-    if before != EDGE and gaps & PAUSE:
+    if table[STAGE, behind] & ~stage & REPORTING:
+        start = 0.4 + 1.0 * (role == UNFINISHED)
+    elif before != EDGE and gaps & PAUSE:
         if table[STAGE, behind] & ~stage & FRONTED:
             start = 0.0
+        elif (
+            opens_name
+            and role == PLAIN
+            and table[FLAGS, column + 1] & CAPITALIZED
+            and _opens_verb(table, column + 2)
+        ):
+            start = 0.5  # "the minister of health, | Ada Brill, said"
         elif gaps & STRONG or before == SPEECH:
             start = 0.3
         else:
             start = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3 + 1.0 * (stage & NESTED > 0)
         start += 1.0 * (role == PREPOSITION)
-    elif stage & WAITING and table[ROLE, behind - (CLAUSE <= before <= COMPLEMENT)] == SPEECH:
+    elif stage & WAITING and before == SPEECH:
         start = 0.4 + 1.0 * (role == UNFINISHED)
     elif opens_name and stage & (BEFORE_VERB | NESTED | FRONTED | INSERTED) == BEFORE_VERB:
         start = 0.4  # a name, without the description before it
@@ -166,13 +184,11 @@ def _starting(table: Ints, column: int, behind: int, gaps: int) -> float:
 
 @step
 def _resuming(table: Ints, column: int, gaps: int) -> float:
-    """Best at the main verb, with any pronoun that is bound to it: "si è", "s'est"."""
-    role, stage = table[ROLE, column], table[STAGE, column]
-    if stage & MAIN_VERB:
-        return 2.0 if table[ROLE, column - 1] in (CLOSED, UNFINISHED) else 0.1
-    if stage & BEFORE_VERB:
-        is_bound = role in (CLOSED, UNFINISHED) and table[STAGE, column + 1] & MAIN_VERB
-        return 0.1 if is_bound else float(_COSTS[role, _RESUME_ON] + 0.9)
+    role = table[ROLE, column]
+    if _opens_verb(table, column):
+        return 0.1
+    if table[STAGE, column] & (BEFORE_VERB | MAIN_VERB):
+        return float(_COSTS[role, _RESUME_ON] + 0.9)
     if gaps & PAUSE and CLOSED <= role <= ARTICLE:
         return 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3
     return float(_COSTS[role, _RESUME_ON])

@@ -8,6 +8,7 @@ from stream_app.summarizer.headline.cuts import END, LEAVE, NEVER, RESUME, START
 from stream_app.summarizer.headline.grammar import CLAUSE, EDGE, NEGATING, POSTPOSITION, SUBJECT, VERB_LAST
 from stream_app.summarizer.headline.totals import HEADS, LEFT, NEEDED, NEGATIONS, RIGHT, SOLID, WALL, WORTH
 from stream_app.summarizer.headline.words import (
+    ASIDE,
     ATTACHED,
     FLAGS,
     GAP,
@@ -49,10 +50,14 @@ def _jump(table: Ints, costs: Floats, totals: Floats, leave: int, resume: int) -
             and totals[SOLID, resume + 1] > totals[SOLID, resume]
         )
         is_tight = (table[GAP, leave] | table[GAP, resume]) & (TIGHT | ATTACHED)
-        is_bound = table[ROLE, resume] >= POSTPOSITION or table[GAP, resume] & STRONG > 0
+        loses_comma = table[GAP, leave] & PAUSE > 0 and not table[ASIDE, leave]
+        is_bound = table[ROLE, resume] >= POSTPOSITION or table[GAP, resume] & STRONG > 0 or loses_comma
         return _PER_JUMP / 2 if is_whole and not (is_tight or is_bound) else NEVER
     heads = totals[HEADS, resume] - totals[HEADS, leave]
     is_insertion = table[GAP, leave] & table[GAP, resume] & PAUSE or table[ROLE, leave - 1] == SUBJECT
+    is_insertion = is_insertion or (
+        table[ROLE, leave] == CLAUSE and costs[RESUME, resume] < 0.2
+    )  # to the verb
     changes_speaker = (table[FLAGS, leave - 1] ^ table[FLAGS, resume]) & IN_QUOTES > 0
     if heads >= WALL or (heads > 0 and not is_insertion) or changes_speaker:
         return NEVER
