@@ -186,7 +186,9 @@ def _starting(table: Ints, column: int, behind: int, gaps: int) -> float:
 def _resuming(table: Ints, column: int, gaps: int) -> float:
     role = table[ROLE, column]
     if _opens_verb(table, column):
-        return 0.1
+        # With no comma before it, the words that were skipped may hold its true subject.
+        is_doubtful = not gaps & PAUSE and (role == VERB or table[STAGE, column - 1] & INSERTED > 0)
+        return 1.3 if is_doubtful else 0.1
     if table[STAGE, column] & (BEFORE_VERB | MAIN_VERB):
         return float(_COSTS[role, _RESUME_ON] + 0.9)
     if gaps & PAUSE and CLOSED <= role <= ARTICLE:

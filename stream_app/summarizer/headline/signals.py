@@ -47,7 +47,7 @@ SIGNALS = {
 OFFSETS = np.cumsum([0, *SIGNALS.values()]).astype(np.int32)
 
 _STEP_OF = np.searchsorted([1, 2, 3, 4, 6, 10, 16], np.arange(17), side="right")
-_PER_WORD, _PER_IDEOGRAPH = 1.8, 0.7  # more would say more, and read worse
+_PER_WORD, _PER_IDEOGRAPH = 1.5, 0.45  # more would say more, and read worse
 _ANY_WORD = 0.03  # a sentence that fits is best left whole
 _BY_TITLE = 0.6  # the share of its doubt that a word loses by being in the title
 
