@@ -29,6 +29,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent
 _OWN_IMPORT = re.compile(r"^from stream_app\.([\w.]+) import", re.MULTILINE)
+_ALLOCATORS = frozenset({"copy", "empty", "full", "ones", "zeros"})
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -43,7 +44,9 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Mark a function that kernels call. It compiles faster than a kernel, having no Python entry."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    # Without reference counts, which are atomic and can cost more than a short step's own work.
+    allocates = not _ALLOCATORS.isdisjoint(function.__code__.co_names)
+    return cast(Function, register_jitable(_nrt=allocates, **_OPTIONS)(function))
 
 
 @cache

@@ -103,18 +103,19 @@ def count_items(sequences: Sequences) -> Bags:
     latest_end = np.zeros(total, np.int32)  # one past the item's latest place in `items`
     size = in_body = 0
     for row in range(rows):
-        is_body = row < rows - 1
+        is_body, row_start = row < rows - 1, size
         for position in range(sequences.starts[row], sequences.starts[row + 1]):
             item = sequences.items[position]
-            if latest_end[item] <= starts[row]:
-                items[size] = item
-                size += 1
-                latest_end[item] = size
-                spread[item] += is_body
-            counts[latest_end[item] - 1] += 1
+            # No branch: whether a word is new to its sentence is too hard to predict.
+            is_new = latest_end[item] <= row_start
+            items[size] = item
+            size += is_new
+            end = max(size * is_new, latest_end[item])
+            latest_end[item] = end
+            counts[end - 1] += 1
+            spread[item] += is_new & is_body
             frequency[item] += is_body
-            if is_body and item == in_body:
-                in_body += 1
+            in_body = max(in_body, (item + 1) * is_body)
         starts[row + 1] = size
     return Bags(starts, items[:size], counts[:size], frequency[:in_body], spread[:in_body])
 

@@ -109,4 +109,5 @@ def text_rank(bags: Bags, index: Postings) -> Floats:
             row = np.zeros(size)
             _fill_similarities(bags, index, log_sizes, sentence, row)
             ranks[sentence] = _rank(row, passed_on)
-    return scale_to_sum_one(ranks)
+    scale_to_sum_one(ranks)
+    return ranks

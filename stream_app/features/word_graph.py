@@ -43,11 +43,12 @@ def build_graph(edges: Edges, nodes: int) -> Graph:
 
 
 @step
-def scale_to_sum_one(values: Floats) -> Floats:
-    total = values.sum()
+def scale_to_sum_one(values: Floats) -> None:
+    total = 0.0
+    for value in values:
+        total += value
     for index in range(len(values)):
         values[index] = share(values[index], total)
-    return values
 
 
 @kernel
@@ -67,7 +68,8 @@ def page_rank(graph: Graph) -> Floats:
             ranks[node], passed_on[node] = rank, rank * per_edge[node]
         if change <= TOLERANCE * nodes:
             break
-    return scale_to_sum_one(ranks)
+    scale_to_sum_one(ranks)
+    return ranks
 
 
 @kernel

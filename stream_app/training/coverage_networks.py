@@ -1,5 +1,6 @@
 """Trains the coverage selection: which of a document's terms and word pairs do its references use?"""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -15,7 +16,7 @@ from stream_app.messages.model_file import ModelFile
 from stream_app.summarizer.coverage.network import USED, predict
 from stream_app.summarizer.coverage.pair_evidence import pair_evidence
 from stream_app.summarizer.coverage.reading import Inputs
-from stream_app.summarizer.coverage.selector import EVERY_WORD, length_shift, read
+from stream_app.summarizer.coverage.selector import EVERY_WORD, length_factor, read
 from stream_app.summarizer.coverage.term_evidence import term_evidence
 from stream_app.text.analyzer import analyze
 from stream_app.training.descent import Rows, as_json, fit_network
@@ -67,7 +68,7 @@ class Lesson:
         kept = chance.random(len(odds)) < odds
         # Over the reference's length, because recall is.
         weight = (self.share / self.words / odds[kept])[:, None]
-        shift = np.full_like(weight, length_shift(self.words))
+        shift = np.full_like(weight, math.log(length_factor(self.words)))
         columns = inputs.T[kept], trials[kept] * weight, hits[kept] * weight, shift
         return Rows(*(column.astype(np.float32) for column in columns))
 

@@ -5,52 +5,77 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel
+from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.features.bags import Bags, sentence_count
 from stream_app.summarizer.coverage.network import AGAIN, USED
+from stream_app.summarizer.coverage.reading import Inputs
 
 
-class Gains(NamedTuple):
-    """Terms or pairs that only one sentence has are summed up front. The search follows the others."""
+class Forecast(NamedTuple):
+    """A document's items: its terms, then its word pairs. Odds are for a summary of the usual length."""
 
-    own: Floats  # for each sentence
-    worth: Floats  # for each shared item: the gain from its first use
-    starts: Ints  # a sentence's entries in the next three
+    starts: Ints  # a sentence's entries in the next two
     items: Ints
-    uses: Floats  # an entry gains its item's worth times this...
-    decay: Floats  # ...and leaves this share of the worth to later sentences
+    counts: Ints
+    # For each item.
+    spread: Ints
+    value: Floats
+    odds: Floats  # rows USED and AGAIN
+
+
+@step
+def chance(odds: float) -> float:
+    return odds / (1 + odds)
 
 
 @kernel
-def expect(
-    terms: Bags, term_odds: Floats, pairs: Bags, pair_odds: Floats, pair_weight: float, shift: float
-) -> Gains:
-    """`shift` is added to every log odds: a longer summary is likelier to use any word."""
+def forecast(terms: Bags, term_odds: Inputs, pairs: Bags, pair_odds: Inputs, pair_value: float) -> Forecast:
     sentences, first_pair = sentence_count(terms.starts), len(terms.frequency)
-    worth = np.zeros(first_pair + len(pairs.frequency))
-    again = np.zeros(len(worth))
-    for bags, odds, first, weight in (
-        (terms, term_odds, 0, 1.0),
-        (pairs, pair_odds, first_pair, pair_weight),
-    ):
-        for item in range(len(bags.frequency)):
-            worth[first + item] = weight / (1 + math.exp(-odds[USED, item] - shift))
-            if bags.frequency[item] > 1:
-                again[first + item] = 1 / (1 + math.exp(-odds[AGAIN, item] - shift))
-    room = len(terms.items) + len(pairs.items)
-    own, starts = np.zeros(sentences), np.zeros(sentences + 1, np.int32)
-    items, uses, decay = np.empty(room, np.int32), np.empty(room), np.empty(room)
-    size = 0
+    items = first_pair + len(pairs.frequency)
+    starts, entries = np.zeros(sentences + 1, np.int32), len(terms.items) + len(pairs.items)
+    out = Forecast(
+        starts,
+        np.empty(entries, np.int32),
+        np.empty(entries, np.int32),
+        np.empty(items, np.int32),
+        np.zeros(items),
+        np.zeros((2, items)),
+    )
+    _add_items(out, terms, term_odds, 0, 1.0)
+    _add_items(out, pairs, pair_odds, first_pair, pair_value)
     for sentence in range(sentences):
-        for bags, first in ((terms, 0), (pairs, first_pair)):
-            for entry in range(bags.starts[sentence], bags.starts[sentence + 1]):
-                item, times, left = first + bags.items[entry], 0.0, 1.0
-                for _ in range(bags.counts[entry]):
-                    times, left = times + left, left * again[item]
-                if bags.spread[item - first] == 1:
-                    own[sentence] += worth[item] * times
-                else:
-                    items[size], uses[size], decay[size] = item, times, left
-                    size += 1
-        starts[sentence + 1] = size
-    return Gains(own, worth, starts, items, uses, decay)
+        middle = _add_entries(out, starts[sentence] + 0, terms, sentence, 0)
+        starts[sentence + 1] = _add_entries(out, middle, pairs, sentence, first_pair)
+    return out
+
+
+@step
+def _add_items(out: Forecast, bags: Bags, log_odds: Inputs, first: int, value: float) -> None:
+    for item in range(len(bags.frequency)):
+        out.spread[first + item], out.value[first + item] = bags.spread[item], value
+        out.odds[USED, first + item] = math.exp(log_odds[USED, item])
+        out.odds[AGAIN, first + item] = math.exp(log_odds[AGAIN, item])
+
+
+@step
+def _add_entries(out: Forecast, size: int, bags: Bags, sentence: int, first: int) -> int:
+    for entry in range(bags.starts[sentence], bags.starts[sentence + 1]):
+        out.items[size], out.counts[size] = first + bags.items[entry], bags.counts[entry]
+        size += 1
+    return size
+
+
+@step
+def worth_of(known: Forecast, item: int, length: float) -> float:
+    """The gain from an item's first use. A longer summary, `length` above 1, is likelier to use it."""
+    return chance(length * known.odds[USED, item]) * float(known.value[item])
+
+
+@step
+def repeats(known: Forecast, entry: int, length: float) -> tuple[float, float]:
+    """An entry gains its item's worth times the first, and leaves the second as a share of that worth."""
+    again = chance(length * known.odds[AGAIN, known.items[entry]])
+    uses, left = 1.0, again
+    for _ in range(known.counts[entry] - 1):
+        uses, left = uses + left, left * again
+    return uses, left

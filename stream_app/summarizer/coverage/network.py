@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, kernel
+from stream_app.compiled import kernel
 from stream_app.summarizer.coverage.reading import Inputs
 
 # The outputs, as log odds: that a summary uses the term or pair, and that it then uses it once more.
@@ -21,22 +21,24 @@ class Network(NamedTuple):
 
 
 @kernel
-def predict(network: Network, inputs: Inputs) -> Floats:
+def predict(network: Network, inputs: Inputs) -> Inputs:
     """Inner loops run along the terms, so they vectorize without changing the order of any sum."""
     size = inputs.shape[1]
-    out = np.zeros((2, size))
+    out = np.zeros((2, size), np.float32)
     sums = np.empty(size, np.float32)
     for unit in range(len(network.hidden)):
         for item in range(size):
             sums[item] = network.hidden[unit, -1]
-        for row in range(len(inputs)):
-            weight = network.hidden[unit, row]
+        # Two rows at a time, which halves the passes over `sums`. Both networks have an even number.
+        for row in range(0, len(inputs), 2):
+            one, two = network.hidden[unit, row], network.hidden[unit, row + 1]
             for item in range(size):
-                sums[item] += weight * inputs[row, item]
-        for row in range(2):
-            weight = network.output[row, unit]
-            for item in range(size):
-                out[row, item] += weight * max(sums[item], np.float32(0))
+                sums[item] += one * inputs[row, item] + two * inputs[row + 1, item]
+        one, two = network.output[USED, unit], network.output[AGAIN, unit]
+        for item in range(size):
+            active = max(sums[item], np.float32(0))
+            out[USED, item] += one * active
+            out[AGAIN, item] += two * active
     for row in range(2):
         for item in range(size):
             out[row, item] = min(max(out[row, item] + network.output[row, -1], -_LARGEST), _LARGEST)

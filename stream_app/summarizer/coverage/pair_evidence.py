@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from stream_app.compiled import Floats, kernel
+from stream_app.compiled import kernel
 from stream_app.features.bags import Bags, Edges
 from stream_app.summarizer.coverage.reading import NOT_PROSE, Inputs, Reading, capped_log
 from stream_app.text.analysis import (
@@ -38,7 +38,7 @@ PAIR_INPUTS = 18
 
 
 @kernel
-def pair_evidence(text: Reading, bags: Bags, edges: Edges, log_odds: Floats) -> Inputs:
+def pair_evidence(text: Reading, bags: Bags, edges: Edges, log_odds: Inputs) -> Inputs:
     """`log_odds` is each term's chance, as the term network sees it."""
     sentences, (starts, pairs) = len(text.sentence_flags), edges.sequences
     out = np.zeros((PAIR_INPUTS, len(edges.sources)), np.float32)

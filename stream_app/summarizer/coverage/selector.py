@@ -9,12 +9,12 @@ import numpy as np
 from stream_app.compiled import Floats, Ints, kernel
 from stream_app.features.table import FeatureTable
 from stream_app.features.views import FeatureOptions, Views
-from stream_app.summarizer.coverage.gains import Gains, expect
+from stream_app.summarizer.coverage.gains import Forecast, forecast, worth_of
 from stream_app.summarizer.coverage.manners import readable_candidates
 from stream_app.summarizer.coverage.network import USED, Network, predict
 from stream_app.summarizer.coverage.pair_evidence import pair_evidence
 from stream_app.summarizer.coverage.reading import Reading
-from stream_app.summarizer.coverage.search import Problem, gains_alone, search
+from stream_app.summarizer.coverage.search import Prices, search
 from stream_app.summarizer.coverage.term_evidence import term_evidence
 from stream_app.summarizer.greedy import weigh
 from stream_app.summarizer.model import Model
@@ -28,6 +28,7 @@ USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
 
 _STEMS = TextOptions(stemming="prefix")
 _LENGTH_EFFECT = 0.8
+_HEADING_APPEAL = 0.1
 _WORDS_EXPLAINED = 6
 
 
@@ -39,9 +40,9 @@ def read(text: Text) -> Reading:
     )
 
 
-def length_shift(words: float) -> float:
-    """What a summary of this length adds to every log odds."""
-    return _LENGTH_EFFECT * math.log(min(max(words, 5), 600) / USUAL_WORDS)
+def length_factor(words: float) -> float:
+    """How much higher every item's odds are in a summary of this length than in a usual one."""
+    return math.pow(min(max(words, 5), 600) / USUAL_WORDS, _LENGTH_EFFECT)
 
 
 @dataclass(frozen=True)
@@ -51,46 +52,40 @@ class ByCoverage:
     pair_weight: float
 
     def rank(self, table: FeatureTable, model: Model) -> "CoverageRanking":
-        views, reading = table.views(EVERY_WORD), read(table.text)
-        term_odds = predict(self.terms, term_evidence(reading, views.term_bags, views.edges))
-        pair_odds = predict(self.pairs, pair_evidence(reading, views.term_bags, views.edges, term_odds[USED]))
-        tilt = weigh(model.weight_vector, table.scaled(model.features, model.options))
-        gains = expect(views.term_bags, term_odds, views.edge_bags, pair_odds, self.pair_weight, 0.0)
-        appeal, scores = _appraise(
-            gains_alone(gains), tilt, table.text.budget_words, table.text.sentence_flags
+        text, views = table.text, table.views(EVERY_WORD)
+        reading, terms, edges = read(text), views.term_bags, views.edges
+        term_odds = predict(self.terms, term_evidence(reading, terms, edges))
+        pair_odds = predict(self.pairs, pair_evidence(reading, terms, edges, term_odds[USED]))
+        known = forecast(terms, term_odds, views.edge_bags, pair_odds, self.pair_weight)
+        appeal = np.zeros(len(text.budget_words))
+        if model.features:
+            appeal = weigh(model.weight_vector, table.scaled(model.features, model.options))
+        return CoverageRanking(
+            views, known, appeal, _appraise(known, appeal, text.budget_words, text.sentence_flags)
         )
-        return CoverageRanking(self, views, term_odds, pair_odds, gains, appeal, scores)
 
 
 class CoverageRanking(NamedTuple):
-    selector: ByCoverage
     views: Views
-    term_odds: Floats
-    pair_odds: Floats
-    gains: Gains
+    known: Forecast
     appeal: Floats
     scores: Floats
 
     def choose(self, room: Room, taken: Ints) -> Ints:
-        views, flags = self.views, self.views.text.sentence_flags
-        room = room._replace(originals=readable_candidates(room, flags, views.edge_bags, taken))
-        appeal, costs, promise, words = _price(room, self.appeal, self.scores)
-        gains = expect(
-            views.term_bags,
-            self.term_odds,
-            views.edge_bags,
-            self.pair_odds,
-            self.selector.pair_weight,
-            length_shift(words),
-        )
-        order = promise.argsort(kind="stable").astype(np.int32)[: np.count_nonzero(promise)]
-        chosen = search(Problem(gains, room, appeal, costs, flags), order, taken)
-        return chosen[(-self.scores[chosen]).argsort(kind="stable")]
+        flags = self.views.text.sentence_flags
+        candidates = readable_candidates(room, flags, self.views.edge_bags, taken)
+        room = Room(room.words, room.chars, candidates, room.max_words, room.max_chars, room.max_sentences)
+        prices, promise = Prices(self.appeal.copy(), np.empty(len(flags)), flags), np.empty(len(flags))
+        words, count = _price(room, self.scores, prices, promise)
+        order = promise.argsort(kind="stable")[:count].astype(np.int32)
+        chosen = search(self.known, length_factor(words), room, prices, order, taken)
+        return chosen.take((-self.scores.take(chosen)).argsort(kind="stable"))
 
     def contributions(self) -> list[dict[str, float]]:
         bags, names = self.views.term_bags, spellings(self.views.text)
-        starts, items, worth = bags.starts.tolist(), bags.items.tolist(), self.gains.worth.tolist()
-        shares = (self.scores / np.maximum(gains_alone(self.gains), 1e-12)).tolist()
+        odds = self.known.odds[USED, : len(bags.frequency)]
+        starts, items, worth = bags.starts.tolist(), bags.items.tolist(), (odds / (1 + odds)).tolist()
+        shares = (self.appeal / np.sqrt(np.maximum(1, self.views.text.budget_words))).tolist()
         explained = []
         for sentence, (score, share) in enumerate(zip(self.scores.tolist(), shares, strict=True)):
             terms = sorted(
@@ -103,32 +98,38 @@ class CoverageRanking(NamedTuple):
 
 
 @kernel
-def _appraise(gains: Floats, tilt: Floats, words: Ints, flags: Ints) -> tuple[Floats, Floats]:
-    """A score is a gain over the root of the length: half-way between the total and the density."""
-    appeal, scores = np.zeros(len(gains)), np.zeros(len(gains))
-    for sentence in range(len(gains)):
-        appeal[sentence] = min(max(1 + tilt[sentence], 0.05), 20.0) * (
-            0.1 if flags[sentence] & HEADING else 1.0
-        )
-        scores[sentence] = appeal[sentence] * gains[sentence] / math.sqrt(max(1, words[sentence]))
-    return appeal, scores
+def _appraise(known: Forecast, appeal: Floats, words: Ints, flags: Ints) -> Floats:
+    """Turns the weighted sum of features in `appeal` into a factor, and returns the scores.
+
+    A score is a gain over the root of the length: half-way between the total and the density.
+    """
+    scores = np.zeros(len(words))
+    for sentence in range(len(words)):
+        appeal[sentence] = min(max(1 + appeal[sentence], 0.05), 20.0)
+        if flags[sentence] & HEADING:
+            appeal[sentence] *= _HEADING_APPEAL
+        gain = 0.0
+        for entry in range(known.starts[sentence], known.starts[sentence + 1]):
+            gain += worth_of(known, known.items[entry] + 0, 1.0)
+        scores[sentence] = appeal[sentence] * gain / math.sqrt(max(1, words[sentence]))
+    return scores
 
 
 @kernel
-def _price(room: Room, appeal: Floats, scores: Floats) -> tuple[Floats, Floats, Floats, float]:
-    """Each sentence's appeal, cost and promise (negated; 0 if excluded), and the summary's likely words."""
-    all_words = float(room.words.sum())
-    by_length = min(room.max_words, room.max_chars * all_words / room.chars.sum())
-    by_count = room.max_sentences * all_words / len(scores)
-    appeal, costs, promise = appeal.copy(), np.ones(len(scores)), np.zeros(len(scores))
+def _price(room: Room, scores: Floats, prices: Prices, promise: Floats) -> tuple[float, int]:
+    """Fills `prices`, and `promise` lowest first. Returns the summary's likely words, and the candidates."""
+    all_words = all_chars = candidates = 0
     for sentence in range(len(scores)):
-        if by_count < min(by_length, all_words):
+        all_words, all_chars = all_words + room.words[sentence], all_chars + room.chars[sentence]
+    by_length = min(float(room.max_words), room.max_chars * all_words / all_chars)
+    by_count = room.max_sentences * all_words / len(scores)
+    for sentence in range(len(scores)):
+        words, chars = max(1, room.words[sentence]), room.chars[sentence] + 1
+        prices.costs[sentence] = max(words / room.max_words, chars / room.max_chars)
+        if by_count < min(by_length, float(all_words)):
             # When only sentences are counted, words are free, and the longest sentences would always win.
-            appeal[sentence] /= math.sqrt(max(1, room.words[sentence]))
-        else:
-            costs[sentence] = max(
-                room.words[sentence] / room.max_words, (room.chars[sentence] + 1) / room.max_chars
-            )
-        if room.originals[sentence] != EXCLUDED:
-            promise[sentence] = -scores[sentence] / costs[sentence] ** 0.3 - 1e-9
-    return appeal, costs, promise, min(by_length, by_count)
+            prices.appeal[sentence], prices.costs[sentence] = prices.appeal[sentence] / math.sqrt(words), 1.0
+        is_candidate = room.originals[sentence] != EXCLUDED
+        promise[sentence] = -scores[sentence] / prices.costs[sentence] ** 0.3 if is_candidate else 1.0
+        candidates += is_candidate
+    return min(by_length, by_count), candidates
