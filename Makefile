@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow test-bounds lint benchmark
 
 demo: .venv/has-product
 	@$(BIN)/muse-stream demo
@@ -12,10 +12,18 @@ test: .venv/has-test
 test-slow: .venv/has-ci
 	$(BIN)/pytest -m slow
 
+# Kernels do not check their indexes. This compiles them again so that they do.
+test-bounds: .venv/has-ci
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m "not slow" tests/text tests/features tests/summarizer
+
+benchmark: .venv/has-benchmark
+	$(BIN)/python -m benchmarks $(or $(CORPUS),$(error give your documents: make benchmark CORPUS=news.jsonl)) $(FLAGS)
+
 lint: .venv/has-ci
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --explicit-package-bases schemas/generator
 	$(BIN)/lint-imports
 
 $(BIN)/python:

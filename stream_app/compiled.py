@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import numba
 import numpy as np
@@ -30,6 +30,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent
 _OWN_IMPORT = re.compile(r"^from stream_app\.([\w.]+) import", re.MULTILINE)
 _ALLOCATORS = frozenset({"copy", "empty", "full", "ones", "zeros"})
+_NUMBERS = frozenset({None, bool, int, float, np.uint64})
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -44,9 +45,11 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Mark a function that kernels call. It compiles faster than a kernel, having no Python entry."""
-    # Without reference counts, which are atomic and can cost more than a short step's own work.
-    allocates = not _ALLOCATORS.isdisjoint(function.__code__.co_names)
-    return cast(Function, register_jitable(_nrt=allocates, **_OPTIONS)(function))
+    # Reference counts are atomic, and can cost more than a short step's own work.
+    result: object = function.__annotations__["return"]
+    returns_numbers = _NUMBERS.issuperset(get_args(result) if get_origin(result) is tuple else [result])
+    owns_arrays = not returns_numbers or not _ALLOCATORS.isdisjoint(function.__code__.co_names)
+    return cast(Function, register_jitable(_nrt=owns_arrays, **_OPTIONS)(function))
 
 
 @cache
@@ -68,7 +71,12 @@ def _fingerprint(file: Path) -> str:
     """A hash of a module and of every module of ours that it imports names from."""
     source = file.read_text(encoding="utf-8")
     imported = (_PACKAGE / f"{name.replace('.', '/')}.py" for name in _OWN_IMPORT.findall(source))
-    parts = [numba.__version__, source, *(_fingerprint(path) for path in imported if path.is_file())]
+    parts = [
+        numba.__version__,
+        str(numba.config.BOUNDSCHECK),
+        source,
+        *(_fingerprint(path) for path in imported if path.is_file()),
+    ]
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 

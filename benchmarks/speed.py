@@ -1,0 +1,97 @@
+"""Summarizing on one core, in one process."""
+
+import json
+import random
+from statistics import mean
+
+from benchmarks.timing import in_turns, print_table, ratio, spread, whole_message
+from stream_app.errors import ModelError
+from stream_app.messages.model_file import BUILT_IN, load_model
+from stream_app.messages.reader import DocumentReader
+from stream_app.messages.summary import encode, prepare, summarize_document, summarize_prepared
+from stream_app.summarizer.focus import Watchlist
+
+USUAL_CHARS = 600  # about the 100 words that we give
+
+
+def _rate(seconds):
+    return spread([1 / each for each in seconds], 0)
+
+
+def peers(messages):
+    from benchmarks.peers import PEERS, summary_by
+
+    texts = [json.loads(message)["text"] for message in messages]
+    jobs = {name: (lambda text, name=name: summary_by(name, text, USUAL_CHARS), texts) for name in PEERS}
+    times = in_turns({"muse-stream": (whole_message(), messages), **jobs}, rounds=5)
+    rows = [[name, _rate(each), ratio(each, times["muse-stream"], 1)] for name, each in times.items()]
+    title = f"Peers: {len(texts)} articles of {mean(len(text.split()) for text in texts):.0f} words"
+    print_table(title, ["Summarizer", "Documents a second", "We are faster by"], rows)
+
+
+def scripts(sets):
+    times = in_turns({name: (whole_message(), messages[:200]) for name, messages in sets.items()})
+    sizes = {name: mean(map(len, messages[:200])) for name, messages in sets.items()}
+    rates = {name: [sizes[name] / each / 1e6 for each in times[name]] for name in sets}
+    first = next(iter(sets))
+    rows = [
+        [
+            name,
+            len(sets[name][:200]),
+            _rate(times[name]),
+            spread(rates[name], 1),
+            ratio(rates[name], rates[first]),
+        ]
+        for name in sets
+    ]
+    print_table("Scripts", ["Set", "Articles", "Documents a second", "MB a second", f"Against {first}"], rows)
+
+
+def models(messages, parser=None):
+    jobs = {}
+    for name in BUILT_IN:
+        try:
+            jobs[name] = whole_message(load_model(name, parser)), messages
+        except ModelError as error:
+            print(f"{name} is left out: {error}")
+    times = in_turns(jobs, rounds=5)
+    rows = [[name, _rate(each), ratio(each, times["muse"])] for name, each in times.items()]
+    print_table("Models", ["Model", "Documents a second", "CPU against muse"], rows)
+
+
+def stages(messages):
+    reader, model = DocumentReader(), load_model()
+    documents = [reader.parse(message, 0) for message in messages]
+
+    def without_headline(message):
+        return encode(summarize_prepared(prepare(reader.parse(message, 0)), model, summary_only=True))
+
+    times = in_turns(
+        {
+            "parse": (lambda message: reader.parse(message, 0), messages),
+            "sentences and words": (prepare, documents),
+            "serialize": (encode, [summarize_document(document, model) for document in documents]),
+            "all but headline and keywords": (without_headline, messages),
+            "the whole message": (whole_message(), messages),
+            "with a watchlist of 10,000": (whole_message(watchlist=_watchlist(documents)), messages),
+        }
+    )
+    rows = [[name, spread([1e6 * each for each in seconds], 0)] for name, seconds in times.items()]
+    print_table("Stages", ["Stage", "CPU microseconds"], rows)
+    *_, bare, whole, watched = times.values()
+    print(f"\nHeadline and keywords multiply the time by {ratio(whole, bare)}.")
+    print(f"The watchlist multiplies it by {ratio(watched, whole)}.")
+
+
+def _watchlist(documents, size=10_000):
+    """Pairs of the articles' own capitalized words, so that many begin to match, and some real names."""
+    texts = [document.text.split() for document in documents]
+    words = sorted({word for text in texts for word in text if word.istitle() and word.isalpha()})
+    words = words or sorted({word[:20] for text in texts for word in text if word[0].isalpha()})
+    chance = random.Random(0)
+    watchlist = Watchlist([" ".join(chance.choices(words, k=1 if n < 100 else 2)) for n in range(size)])
+    hits = [
+        bool(summarize_document(each, load_model(), watchlist=watchlist)["watchlist"]) for each in documents
+    ]
+    print(f"\nThe watchlist hits {mean(hits):.0%} of the articles.")
+    return watchlist
