@@ -1,16 +1,17 @@
-"""The data path: fetch a batch, summarize it off the event loop, deliver it, and only then commit.
+"""The data path: fetch a batch, summarize it, deliver it, and only then commit.
 
-Faust's agents acknowledge a message whose send failed, so these loops take their place. One batch is
-summarized while the one before it is being delivered.
+Faust's agents acknowledge a message whose send failed, so these loops take their place. Under load, a
+thread summarizes one batch while the one before it is being delivered.
 """
 
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition
 
 from stream_app.service.clients import close, start_consumer
 from stream_app.service.delivery import AtLeastOnce, Delivery, ExactlyOnce
@@ -21,6 +22,7 @@ from stream_app.service.settings import WorkerSettings
 from stream_app.service.summarizing import Summarizer
 
 COMMIT_SECONDS = 1
+FEW_RECORDS, FEW_BYTES = 16, 2**16
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +94,7 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
         log.info("partitions assigned", extra={"partitions": names})
 
     async def _keep_summarizing(self) -> None:
-        inbox, loop = self._inbox, asyncio.get_running_loop()
+        inbox = self._inbox
         while True:
             if len(self._results) >= BATCH_RECORDS:
                 self._results_taken.clear()
@@ -100,11 +102,20 @@ class Stream(ConsumerRebalanceListener):  # type: ignore[misc]
             while not inbox.waiting:
                 await inbox.fetch()
             summarizer, rebalances = self._summarizer(), inbox.rebalances
-            results = await loop.run_in_executor(self._thread, summarizer.take_batch, inbox.waiting)
+            results = await self._take_batch(summarizer, inbox.waiting)
             self._metrics.count_stages(summarizer.stage_seconds)
             if rebalances == inbox.rebalances:
                 self._results += results
                 self._results_added.set()
+
+    async def _take_batch(self, summarizer: Summarizer, waiting: deque[ConsumerRecord]) -> list[Result]:
+        """A few short documents are done on the spot: passing the GIL to and fro would only delay them."""
+        if (
+            len(waiting) <= FEW_RECORDS
+            and sum(record.serialized_value_size for record in waiting) <= FEW_BYTES
+        ):
+            return summarizer.take_batch(waiting)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, summarizer.take_batch, waiting)
 
     async def _keep_delivering(self) -> None:
         while True:

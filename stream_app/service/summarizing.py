@@ -1,4 +1,4 @@
-"""Bytes in, summary out: the step that the stream and HTTP share. It runs off the event loop."""
+"""Bytes in, summary out: the step that the stream and HTTP share."""
 
 import logging
 from collections import defaultdict, deque
