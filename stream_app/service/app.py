@@ -16,7 +16,7 @@ from stream_app.errors import UserError
 from stream_app.service.settings import WorkerSettings
 from stream_app.service.web import Backend, Routes
 
-DRAIN_SECONDS = 6
+DRAIN_SECONDS = 5
 EXIT_SECONDS = 9
 
 log = logging.getLogger(__package__)
@@ -60,6 +60,7 @@ class _BackendService(faust.Service):
         try:
             await asyncio.wait_for(self._backend.drain(), DRAIN_SECONDS)
         except TimeoutError:
+            log.error("the broker does not answer; what is not committed will be read again")
             raise UserError(
                 "stopped before the broker took the last batch, which will be read again"
             ) from None

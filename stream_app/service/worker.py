@@ -9,7 +9,6 @@ import time
 import uuid
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
 
 from prometheus_client.metrics_core import Metric
 
@@ -48,17 +47,18 @@ class Worker:
 
     async def run(self) -> None:
         with explained():
-            async with await self._connect():
-                gc.freeze()  # Or each full collection walks all that was imported, and a batch waits for it.
-                tasks = [asyncio.create_task(loop) for loop in (*self._stream.loops(), self._control.run())]
-                self._streaming = True
-                log.info("started", extra=self._identity())
-                try:
-                    done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-                    done.pop().result()
-                finally:
-                    for task in tasks:
-                        task.cancel()
+            await self._connect()
+            gc.freeze()  # Or each full collection walks all that was imported, and a batch waits for it.
+            tasks = [asyncio.create_task(loop) for loop in (*self._stream.loops(), self._control.run())]
+            self._streaming = True
+            log.info("started", extra=self._identity())
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                done.pop().result()
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(self._stream.close(), self._control.stop())
 
     async def drain(self) -> None:
         if self._streaming:
@@ -97,7 +97,7 @@ class Worker:
                 if self._stream.behind:
                     self._http_rests_until = began + (time.monotonic() - began) / HTTP_SHARE
 
-    async def _connect(self) -> AsyncExitStack:
+    async def _connect(self) -> None:
         """Wait for the broker. One that keeps hanging up is there, but wants other security settings."""
         hang_ups = 0
         while True:
@@ -110,14 +110,14 @@ class Worker:
                 log.warning("waiting for the broker: %s", error)
             await asyncio.sleep(RETRY_SECONDS)
 
-    async def _start_clients(self) -> AsyncExitStack:
+    async def _start_clients(self) -> None:
         await ensure_topics(self._settings.kafka)
-        async with AsyncExitStack() as started:
-            await self._control.start()
-            started.push_async_callback(self._control.stop)
+        await self._control.start()
+        try:
             await self._stream.start()
-            started.push_async_callback(self._stream.close)
-            return started.pop_all()
+        except BaseException:
+            await self._control.stop()
+            raise
 
     def _summarizer(self) -> Summarizer:
         return Summarizer(self._settings, self._control.routing)

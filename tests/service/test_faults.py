@@ -113,6 +113,20 @@ def test_a_broker_that_is_absent_at_start_and_then_killed(own_broker, start, exa
     assert worker.stop() == 0
 
 
+def test_sigterm_while_the_broker_is_frozen_says_what_is_left(own_broker, start_worker):
+    kafka = new_topics(own_broker.address)
+    fill(kafka)
+    worker = start_worker(kafka, "--stall-timeout", 2)
+    wait_until_busy(worker)
+    os.killpg(own_broker.process.pid, signal.SIGSTOP)
+    try:
+        wait_for(lambda: worker.http("/healthz")[0] == 503)
+        assert worker.stop() == 1
+    finally:
+        os.killpg(own_broker.process.pid, signal.SIGCONT)
+    assert "will be read again" in worker.log
+
+
 def test_a_stall_fails_health_and_an_idle_topic_does_not(own_broker, start_worker):
     kafka = new_topics(own_broker.address)
     worker = start_worker(kafka, "--stall-timeout", 4)
