@@ -4,13 +4,14 @@ numba's own cache looks at one file only, so it serves stale code after a change
 file imports, and it raises when neither the install nor the home folder can be written.
 """
 
+import gc
 import hashlib
 import logging
 import os
 import re
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_origin
@@ -34,11 +35,24 @@ _NUMBERS = frozenset({None, bool, int, float, np.uint64})
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """numba makes so many objects that collecting garbage among them is a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
     if numba.config.DISABLE_JIT:
         return function
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher.compile = _without_collecting()(dispatcher.compile)
     dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
 
@@ -50,6 +64,12 @@ def step(function: Function) -> Function:
     returns_numbers = _NUMBERS.issuperset(get_args(result) if get_origin(result) is tuple else [result])
     owns_arrays = not returns_numbers or not _ALLOCATORS.isdisjoint(function.__code__.co_names)
     return cast(Function, register_jitable(_nrt=owns_arrays, **_OPTIONS)(function))
+
+
+@step
+def at(numbers: Ints, place: int) -> int:
+    """`numbers[place]` where neither is negative, which spares every use of it a check for wrapping round."""
+    return np.int64(np.uint32(numbers[np.uint32(place)]))  # type: ignore[return-value]
 
 
 @cache

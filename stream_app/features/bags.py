@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Ints, kernel, step
+from stream_app.compiled import Ints, at, kernel, step
 
 
 class Sequences(NamedTuple):
@@ -105,7 +105,7 @@ def count_items(sequences: Sequences) -> Bags:
     for row in range(rows):
         is_body, row_start = row < rows - 1, size
         for position in range(sequences.starts[row], sequences.starts[row + 1]):
-            item = sequences.items[position]
+            item = at(sequences.items, position)
             # No branch: whether a word is new to its sentence is too hard to predict.
             is_new = latest_end[item] <= row_start
             items[size] = item

@@ -13,7 +13,8 @@ _WIDE_ENDINGS = frozenset("。！？」』）｡")
 
 
 def collapse(piece: str) -> str:
-    return " ".join(piece.split())
+    is_plain = piece.isprintable() and "  " not in piece  # a space is the only printable white space
+    return piece.strip() if is_plain else " ".join(piece.split())
 
 
 def join(text: Text, spans: list[tuple[int, int]]) -> str:

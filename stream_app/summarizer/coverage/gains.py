@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, Ints, at, kernel, step
 from stream_app.features.bags import Bags, sentence_count
 from stream_app.summarizer.coverage.network import AGAIN, USED
 from stream_app.summarizer.coverage.reading import Inputs
@@ -54,7 +54,8 @@ def _add_items(out: Forecast, bags: Bags, log_odds: Inputs, first: int, value: f
     for item in range(len(bags.frequency)):
         out.spread[first + item], out.value[first + item] = bags.spread[item], value
         out.odds[USED, first + item] = math.exp(log_odds[USED, item])
-        out.odds[AGAIN, first + item] = math.exp(log_odds[AGAIN, item])
+        if bags.frequency[item] > 1:
+            out.odds[AGAIN, first + item] = math.exp(log_odds[AGAIN, item])
 
 
 @step
@@ -74,7 +75,7 @@ def worth_of(known: Forecast, item: int, length: float) -> float:
 @step
 def repeats(known: Forecast, entry: int, length: float) -> tuple[float, float]:
     """An entry gains its item's worth times the first, and leaves the second as a share of that worth."""
-    again = chance(length * known.odds[AGAIN, known.items[entry]])
+    again = chance(length * known.odds[AGAIN, at(known.items, entry)])
     uses, left = 1.0, again
     for _ in range(known.counts[entry] - 1):
         uses, left = uses + left, left * again

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from stream_app.compiled import kernel
+from stream_app.compiled import at, kernel
 from stream_app.features.bags import Bags, Edges
 from stream_app.summarizer.coverage.reading import NOT_PROSE, Inputs, Reading, capped_log
 from stream_app.text.analysis import (
@@ -47,9 +47,9 @@ def pair_evidence(text: Reading, bags: Bags, edges: Edges, log_odds: Inputs) -> 
         first, last = text.first_words[sentence], text.first_words[sentence + 1]
         context = 0.0
         for word in range(first, last):
-            context += log_odds[text.terms[word]]
+            context += log_odds[at(text.terms, word)]
         for word in range(first + 1, last):
-            pair = pairs[starts[sentence] + word - first - 1]
+            pair = at(pairs, starts[sentence] + word - first - 1)
             before, flags = text.word_flags[word - 1], text.word_flags[word]
             if out[FREQUENCY, pair] == 0:
                 out[FIRST_WORD, pair], out[IN_LEAD, pair], out[CONTEXT, pair] = (
@@ -67,7 +67,7 @@ def pair_evidence(text: Reading, bags: Bags, edges: Edges, log_odds: Inputs) -> 
         if len(text.title_terms) and pairs[place] < out.shape[1]:
             out[IN_TITLE, pairs[place]] = 1
     for pair in range(out.shape[1]):
-        one, two = edges.sources[pair], edges.targets[pair]
+        one, two = at(edges.sources, pair), at(edges.targets, pair)
         out[FREQUENCY, pair], out[EARLINESS, pair] = (
             capped_log(int(out[FREQUENCY, pair])),
             math.sqrt(out[EARLINESS, pair]),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, Ints, at, kernel, step
 from stream_app.summarizer.coverage.gains import Forecast, repeats
 from stream_app.summarizer.coverage.pool import Pool, tabulate, take
 from stream_app.summarizer.room import Room
@@ -60,7 +60,7 @@ def _best_set(
 ) -> int:
     """Writes the set to `out`, and returns its size."""
     trial, alive = np.empty(len(members), np.int32), np.empty(len(members), np.int32)
-    worth, gains = np.zeros(len(pool.worth)), np.zeros(len(members))
+    worth, gains = np.zeros(len(pool.worth)), np.zeros(len(pool.gains))
     best, best_size = -1.0, 0
     for seed in range(min(len(members), seeds)):
         for row in range(len(worth)):
@@ -79,8 +79,8 @@ def _best_set(
             kept, pick, densest = 0, -1, -1.0
             ending, value = -1, total * _opening(prices.flags, first)
             for place in range(living if depth < room.max_sentences else 0):
-                member = alive[place]
-                other = members[member]
+                member = at(alive, place)
+                other = at(members, member)
                 if (
                     room.words[other] <= words
                     and room.chars[other] < chars

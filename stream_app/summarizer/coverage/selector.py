@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel
+from stream_app.compiled import Floats, Ints, at, kernel
 from stream_app.features.table import FeatureTable
 from stream_app.features.views import FeatureOptions, Views
 from stream_app.summarizer.coverage.gains import Forecast, forecast, worth_of
@@ -78,8 +78,8 @@ class CoverageRanking(NamedTuple):
         prices, promise = Prices(self.appeal.copy(), np.empty(len(flags)), flags), np.empty(len(flags))
         words, count = _price(room, self.scores, prices, promise)
         order = promise.argsort(kind="stable")[:count].astype(np.int32)
-        chosen = search(self.known, length_factor(words), room, prices, order, taken)
-        return chosen.take((-self.scores.take(chosen)).argsort(kind="stable"))
+        chosen = search(self.known, length_factor(words), room, prices, order, taken).tolist()
+        return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:
         bags, names = self.views.term_bags, spellings(self.views.text)
@@ -110,7 +110,7 @@ def _appraise(known: Forecast, appeal: Floats, words: Ints, flags: Ints) -> Floa
             appeal[sentence] *= _HEADING_APPEAL
         gain = 0.0
         for entry in range(known.starts[sentence], known.starts[sentence + 1]):
-            gain += worth_of(known, known.items[entry] + 0, 1.0)
+            gain += worth_of(known, at(known.items, entry), 1.0)
         scores[sentence] = appeal[sentence] * gain / math.sqrt(max(1, words[sentence]))
     return scores
 

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from stream_app.compiled import Ints, kernel, step
+from stream_app.compiled import Ints, at, kernel, step
 from stream_app.features.bags import Bags, Edges
 from stream_app.summarizer.coverage.reading import NOT_PROSE, Inputs, Reading, capped_log
 from stream_app.text.analysis import (
@@ -59,8 +59,9 @@ def _context(text: Reading, sentence: int, stems: Ints) -> tuple[float, float, f
     title = lead = topic = 0.0
     size = 2.0
     for word in range(text.first_words[sentence], text.first_words[sentence + 1]):
-        stem = text.stems[text.terms[word]]
-        content = text.term_flags[text.terms[word]] & FUNCTION_WORD == 0
+        term = at(text.terms, word)
+        stem = at(text.stems, term)
+        content = text.term_flags[term] & FUNCTION_WORD == 0
         size += content
         title += content * stems[_TITLE, stem]
         lead += content * stems[_LEAD, stem]
@@ -96,7 +97,7 @@ def term_evidence(text: Reading, bags: Bags, edges: Edges) -> Inputs:
         like_lead += lead_share
         first, is_prose = text.first_words[sentence], text.sentence_flags[sentence] & NOT_PROSE == 0
         for word in range(first, text.first_words[sentence + 1]):
-            term, flags = text.terms[word], text.word_flags[word]
+            term, flags = at(text.terms, word), text.word_flags[word]
             if term == seen:
                 seen += 1
                 out[FIRST_WORD, term], out[FIRST_SENTENCE, term], out[FIRST_SHARE, term] = (
@@ -107,17 +108,18 @@ def term_evidence(text: Reading, bags: Bags, edges: Edges) -> Inputs:
                 out[DIGIT, term] = flags & HAS_DIGIT != 0
             out[EARLINESS, term] += 1 / (2 + prose)
             out[CAPITALS, term] += flags & CAPITALIZED != 0 and word > first
-            out[QUOTED, term] += flags & IN_QUOTES != 0
-            out[BRACKETED, term] += flags & IN_BRACKETS != 0
+            if flags & (IN_QUOTES | IN_BRACKETS) or not is_prose:
+                out[QUOTED, term] += flags & IN_QUOTES != 0
+                out[BRACKETED, term] += flags & IN_BRACKETS != 0
+                out[IN_HEADING, term] += not is_prose
+                quoted += flags & IN_QUOTES != 0
             out[OPENS_SENTENCE, term] += 4 / (4 + word - first)
-            out[IN_HEADING, term] += not is_prose
             out[TITLE_CONTEXT, term], out[LEAD_CONTEXT, term] = (
                 max(out[TITLE_CONTEXT, term], title),
                 max(out[LEAD_CONTEXT, term], lead_share),
             )
             out[TOPIC_CONTEXT, term] += topic
             all_topic += topic
-            quoted += flags & IN_QUOTES != 0
         prose += is_prose
 
     variety = math.log(1 + out.shape[1]) / math.log(2 + words)
