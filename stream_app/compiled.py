@@ -6,7 +6,6 @@ file imports, and it raises when neither the install nor the home folder can be 
 
 import gc
 import hashlib
-import logging
 import os
 import re
 import tempfile
@@ -21,6 +20,8 @@ import numpy as np
 from numba.core import caching
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from stream_app.cold_start import announce_compiling
 
 Ints = NDArray[np.int32]
 Hashes = NDArray[np.uint64]
@@ -100,11 +101,6 @@ def _fingerprint(file: Path) -> str:
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
 
 
-@cache
-def _announce_compiling() -> None:
-    logging.getLogger(__name__).warning("Compiling for this machine, once. It takes up to half a minute.")
-
-
 class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
@@ -125,7 +121,7 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
         with suppress(OSError):
             if (found := super().load_overload(signature, context)) is not None:
                 return found
-        _announce_compiling()
+        announce_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -10,7 +10,8 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from stream_app.cli import commands
+from stream_app import cold_start
+from stream_app.cli import commands, second_core
 from stream_app.cli.terminal import warn
 from stream_app.errors import UserError
 
@@ -76,6 +77,7 @@ def _run() -> int | None:
 
 
 def main() -> None:
+    cold_start.listeners.append(second_core.start)
     try:
         sys.exit(_run())
     except typer.TyperException as error:

@@ -1,0 +1,37 @@
+"""Shortens the first start: another process compiles the last stages while the command compiles the first."""
+
+import atexit
+import subprocess
+import sys
+
+
+def start() -> None:
+    from stream_app.cli.parallel import default_processes
+
+    if default_processes() > 1:
+        quiet = subprocess.DEVNULL
+        # -P: a folder named like a package, where the user happens to be, must not be imported.
+        other = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__], stdin=quiet, stdout=quiet, stderr=quiet
+        )
+        atexit.register(other.terminate)
+
+
+def compile_last_stages() -> None:
+    """The text kernels run as plain Python here, which is quick enough for one short document."""
+    import numpy as np
+
+    from stream_app.messages.model_file import load_model
+    from stream_app.messages.summary import warm_up
+
+    for name, module in list(sys.modules.items()):
+        if name.startswith("stream_app.text."):
+            vars(module).update(
+                {key: value.py_func for key, value in vars(module).items() if hasattr(value, "py_func")}
+            )
+    with np.errstate(over="ignore"):
+        warm_up(load_model("lead"))
+
+
+if __name__ == "__main__":
+    compile_last_stages()
