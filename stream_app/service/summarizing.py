@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict, deque
+from collections.abc import Callable
 from contextlib import suppress
 from time import perf_counter
 
@@ -14,7 +15,7 @@ from stream_app.service.control.routing import Routing
 from stream_app.service.results import WATCHLIST, Result, dead_letter, headers_for
 from stream_app.service.settings import WorkerSettings
 
-# However slow its documents are, a batch ends in time for a swap, a rebalance or a stop.
+# However slow its documents are, a batch ends in time for its results to be delivered soon.
 BATCH_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
@@ -23,15 +24,15 @@ log = logging.getLogger(__name__)
 class Summarizer:
     """Serves one batch or request, with the models that were in force when it was made."""
 
-    def __init__(self, settings: WorkerSettings, routing: Routing) -> None:
+    def __init__(self, settings: WorkerSettings, current_routing: Callable[[], Routing]) -> None:
         self._reader, self._defaults = settings.reader, settings.defaults
-        self._routing = routing
+        self._routing, self._current_routing = current_routing(), current_routing
         self.stage_seconds: dict[str, float] = defaultdict(float)
 
     def take_batch(self, waiting: deque[ConsumerRecord]) -> list[Result]:
-        """Results for the first records, which leave the queue."""
+        """Results for the first records, which leave the queue. A change of models ends the batch."""
         results, deadline = [], perf_counter() + BATCH_SECONDS
-        while waiting and perf_counter() < deadline:
+        while waiting and perf_counter() < deadline and self._current_routing() is self._routing:
             results.append(self._result(waiting.popleft()))
         return results
 

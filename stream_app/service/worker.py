@@ -120,7 +120,7 @@ class Worker:
             raise
 
     def _summarizer(self) -> Summarizer:
-        return Summarizer(self._settings, self._control.routing)
+        return Summarizer(self._settings, lambda: self._control.routing)
 
     def _identity(self) -> dict[str, str]:
         return {"broker": self._settings.kafka.broker, "model": self._control.routing.default.id}

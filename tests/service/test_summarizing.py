@@ -21,7 +21,7 @@ def results(routing, *values):
         SimpleNamespace(topic="in", partition=0, offset=offset, key=None, value=value, headers=())
         for offset, value in enumerate(values)
     )
-    summarizer, found = summarizing.Summarizer(WorkerSettings(), routing), []
+    summarizer, found = summarizing.Summarizer(WorkerSettings(), lambda: routing), []
     while records:
         found += summarizer.take_batch(records)
     return found
