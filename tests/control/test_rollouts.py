@@ -83,7 +83,8 @@ def test_a_hundred_swaps_under_load_lose_nothing_and_mix_no_models(apache_kafka,
     workers, done = [start_worker(kafka), start_worker(kafka)], Event()
 
     def backlog(sent):
-        return sent - sum(worker.metric("muse_stream_documents_total") for worker in workers)
+        # Not documents_total, which drops the series of models long gone.
+        return sent - sum(worker.metric("muse_stream_latency_seconds_count") for worker in workers)
 
     with ThreadPoolExecutor() as threads:
         feeding = threads.submit(asyncio.run, feed(kafka, backlog, done))
