@@ -87,6 +87,8 @@ def _watchlist(documents, size=10_000):
     """Pairs of the articles' own capitalized words, so that many begin to match, and some real names."""
     texts = [document.text.split() for document in documents]
     words = sorted({word for text in texts for word in text if word.istitle() and word.isalpha()})
+    common = {word for text in texts for word in text if word.islower()}
+    words = [word for word in words if word.lower() not in common]
     words = words or sorted({word[:20] for text in texts for word in text if word[0].isalpha()})
     chance = random.Random(0)
     watchlist = Watchlist([" ".join(chance.choices(words, k=1 if n < 100 else 2)) for n in range(size)])

@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast, get_args, get_origin
 import numba
 import numpy as np
 from numba.core import caching
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -118,8 +119,10 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Store
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import its whole compiler, which takes longer than loading every kernel.
+        rtsys.initialize(context)
         with suppress(OSError):
-            if (found := super().load_overload(signature, context)) is not None:
+            if (found := self._load_overload(signature, context)) is not None:
                 return found
         announce_compiling()
         return None

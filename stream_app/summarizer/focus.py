@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from stream_app.compiled import Floats
 from stream_app.errors import UserError
 from stream_app.summarizer.matching import find_phrases, index_phrases
@@ -73,9 +71,9 @@ def parse_query(query: str | tuple[str, ...]) -> Terms:
     return Terms(["".join(part).strip() for part in parts], unquoted)
 
 
-def prefer(queried: list[Match], watched: list[Match], scores: Floats) -> Floats:
-    """A priority for each sentence, 0 without a match: more terms first, then rarer ones, then the score."""
-    priorities = np.zeros(len(scores))
+def prefer(queried: list[Match], watched: list[Match], scores: Floats) -> list[int]:
+    """The sentences with a match: those with more terms first, then with rarer ones, then by score."""
+    priorities: dict[int, float] = defaultdict(float)
     for matches, weight in ((queried, QUERY_WEIGHT), (watched, 1)):
         holders = defaultdict(set)
         for match in matches:
@@ -83,5 +81,4 @@ def prefer(queried: list[Match], watched: list[Match], scores: Floats) -> Floats
         for sentences in holders.values():
             for sentence in sentences:
                 priorities[sentence] += weight * (1 + 1 / len(sentences))
-    tie_break = 1e-6 / (1e-9 + np.abs(scores).max())
-    return np.where(priorities > 0, priorities + scores * tie_break, 0.0)
+    return sorted(priorities, key=lambda sentence: (-priorities[sentence], -scores.item(sentence), sentence))

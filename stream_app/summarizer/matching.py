@@ -1,4 +1,4 @@
-"""Finds any of many phrases in a text, in one pass, with a hash table of all their beginnings.
+"""Finds any of many phrases in a text, in one pass, with a hash table of their beginnings.
 
 It works on letters rather than terms, because a name is often only part of a word: in Chinese, before a
 Korean particle, or after a Hebrew or Arabic prefix.
@@ -12,13 +12,14 @@ import numpy as np
 from stream_app.compiled import Hashes, Ints, kernel, step
 from stream_app.text.analysis import UNSPACED_WORD, Text
 from stream_app.text.characters import FOLDS, PADDING
-from stream_app.text.folding import WIDTH, add_character
+from stream_app.text.folding import WIDTH, add_character, hash_span
 from stream_app.text.words import END, FLAGS, START, find_words
 
 # The columns of a match.
 PHRASE, SENTENCE, WORD, FROM, TO = range(5)
 
 _PREFIX_LETTERS = tuple(map(ord, "והבלמשכوفبلكا"))
+_HEBREW = 0x5D0  # the scripts before it match by whole words, so one look-up rules most words out
 _MAX_PREFIX, _MIN_STEM = 4, 3
 _SEED, _WORD_GAP = np.uint64(0x2545F4914F6CDD1D), np.uint64(0x9FB21C651E98DF25)
 
@@ -35,6 +36,7 @@ class PhraseIndex(NamedTuple):
     # The number, plus one, of the phrase that ends at this slot: with its word, or with any ending.
     whole: Ints
     open_ended: Ints
+    has_stems: bool  # whether a phrase's first word may have any ending
 
 
 def index_phrases(phrases: Sequence[str]) -> PhraseIndex:
@@ -43,8 +45,11 @@ def index_phrases(phrases: Sequence[str]) -> PhraseIndex:
     offsets = np.cumsum([0, *(len(phrase) + len(PADDING) for phrase in phrases)])
     first_words = np.searchsorted(table[START, :-1], offsets).astype(np.int32)
     size = 2 << len(codes).bit_length()
-    index = PhraseIndex(np.zeros(size, np.uint64), np.zeros(size, np.int32), np.zeros(size, np.int32))
     stars = np.array([phrase.endswith("*") for phrase in phrases], np.int32)
+    has_stems = bool(stars[np.diff(first_words) == 1].any())
+    index = PhraseIndex(
+        np.zeros(size, np.uint64), np.zeros(size, np.int32), np.zeros(size, np.int32), has_stems
+    )
     _insert(index, Words(codes, table[START], table[END], table[FLAGS]), FOLDS, first_words, stars)
     return index
 
@@ -52,8 +57,9 @@ def index_phrases(phrases: Sequence[str]) -> PhraseIndex:
 def find_phrases(index: PhraseIndex, text: Text) -> Ints:
     """A row for each match, by position."""
     words = Words(text.codes, text.word_starts, text.word_ends, text.word_flags)
+    hashes = text.term_hashes.take(text.terms)
     matches = np.empty((64, 5), np.int32)
-    while (count := _scan(index, words, FOLDS, text.first_words, matches)) > len(matches):
+    while (count := _scan(index, words, FOLDS, text.first_words, hashes, matches)) > len(matches):
         matches = np.empty((count, 5), np.int32)
     return matches[:count]
 
@@ -89,6 +95,9 @@ def _insert(index: PhraseIndex, words: Words, folds: Hashes, first_words: Ints, 
         for word in range(first_words[phrase], first_words[phrase + 1]):
             if word > first_words[phrase]:
                 key = _cross_gap(words, word, key)
+            else:
+                opener = hash_span(words.codes, folds, words.starts[word] + 0, words.ends[word] + 0)
+                index.keys[_slot(index.keys, opener)] = opener
             place = words.starts[word] + 0
             while place < words.ends[word]:
                 place, key = _read_letter(words, folds, place, words.ends[word] + 0, key)
@@ -110,12 +119,17 @@ def _is_hangul(code: int) -> bool:
 
 
 @kernel
-def _scan(index: PhraseIndex, words: Words, folds: Hashes, first_words: Ints, matches: Ints) -> int:
+def _scan(
+    index: PhraseIndex, words: Words, folds: Hashes, first_words: Ints, hashes: Hashes, matches: Ints
+) -> int:
     """Returns the number of matches, of which `matches` holds as many as fit."""
     count = 0
     for sentence in range(len(first_words) - 1):
         for first in range(first_words[sentence], first_words[sentence + 1]):
             start, prefix = words.starts[first] + 0, 0
+            is_whole = words.codes[start] < _HEBREW and not index.has_stems
+            if is_whole and not index.keys[_slot(index.keys, hashes[first])]:
+                continue
             while start < words.ends[first]:
                 word, place, key = first, start, _SEED
                 while word < first_words[sentence + 1]:
@@ -141,7 +155,7 @@ def _scan(index: PhraseIndex, words: Words, folds: Hashes, first_words: Ints, ma
                 code = words.codes[start]
                 start, _ = _read_letter(words, folds, start, words.ends[first] + 0, key)
                 prefix += 1
-                was_prefix = code > 0x5CF and code in _PREFIX_LETTERS and prefix <= _MAX_PREFIX
+                was_prefix = code >= _HEBREW and code in _PREFIX_LETTERS and prefix <= _MAX_PREFIX
                 if not (_is_han(code) or (was_prefix and words.ends[first] - start >= _MIN_STEM)):
                     break
     return count

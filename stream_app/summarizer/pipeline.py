@@ -31,8 +31,8 @@ def summarize(
     ranking = model.selector.rank(table, model)
     queried = query.find(text) if query else []
     watched = watchlist.find(text) if watchlist else []
-    priorities = prefer(queried, watched, ranking.scores) if queried or watched else None
-    return Summary(extract(text, ranking, measure_room(text, budget), priorities), ranking, queried, watched)
+    preferred = prefer(queried, watched, ranking.scores) if queried or watched else None
+    return Summary(extract(text, ranking, measure_room(text, budget), preferred), ranking, queried, watched)
 
 
 def brief_headline(text: Text, model: Model, summary: Summary, limit: Limit) -> Brief:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Bools, Floats, Hashes, Ints, kernel
+from stream_app.compiled import Floats, Hashes, Ints, kernel
 from stream_app.features.bags import empty_table
 from stream_app.text.analysis import BOILERPLATE, REPEATS_TITLE, Text
 
@@ -38,20 +38,20 @@ class Room(NamedTuple):
         """The candidate with the top score, whether it fits or not."""
         return int(np.where(self.originals == EXCLUDED, -np.inf, scores).argmax())
 
-    def only(self, wanted: Bools) -> "Room":
-        return self._replace(originals=np.where(wanted, self.originals, EXCLUDED))
-
-    def without(self, taken: list[int]) -> "Room":
-        is_free = np.ones(len(self.originals), np.bool_)
-        is_free[self.originals.take(taken)] = False
-        return Room(
-            self.words,
-            self.chars,
-            np.where(is_free.take(self.originals), self.originals, EXCLUDED),
-            self.max_words - sum(map(self.words.item, taken)),
-            self.max_chars - sum(map(self.chars.item, taken)) - len(taken),
-            self.max_sentences - len(taken),
-        )
+    def claim(self, wanted: list[int]) -> tuple[list[int], "Room"]:
+        """Takes these sentences in turn, where they fit. Returns them and the room that is left."""
+        words, chars = self.max_words, self.max_chars
+        taken: list[int] = []
+        is_free = np.ones(len(self.originals) + 1, np.bool_)
+        is_free[EXCLUDED] = False
+        for sentence in wanted:
+            original, size = self.originals.item(sentence), self.chars.item(sentence) + 1
+            fits = len(taken) < self.max_sentences and self.words.item(sentence) <= words and size <= chars
+            if fits and is_free[original]:
+                words, chars, is_free[original] = words - self.words.item(sentence), chars - size, False
+                taken.append(sentence)
+        originals = np.where(is_free.take(self.originals), self.originals, EXCLUDED)
+        return taken, Room(self.words, self.chars, originals, words, chars, self.max_sentences - len(taken))
 
 
 def measure_room(text: Text, budget: Budget) -> Room:

@@ -65,7 +65,7 @@ class _Oracle(_Given):
     def _fill(self, room: Room, costs: Floats) -> tuple[float, list[int]]:
         score = 0.0
         chosen: list[int] = []
-        while (left := room.without(chosen)).max_sentences:
+        while (left := room.claim(chosen)[1]).max_sentences:
             fits = (
                 (left.originals != EXCLUDED) & (left.words <= left.max_words) & (left.chars < left.max_chars)
             )

@@ -53,7 +53,7 @@ def shortfall(source, selection, budget, taken):
         table.text, find_topics(table.text).weights, UamSelection(method="uam", **selection), room, taken
     )
     ranking = model.selector.rank(table, model)
-    added = ranking.choose(room.without(taken) if taken else room, np.array(taken, np.int32)).tolist()
+    added = ranking.choose(room.claim(taken)[1], np.array(taken, np.int32)).tolist()
     assert ranking.scores == pytest.approx(twin.own)
     assert min(twin.left(taken + added)) >= 0 and len(set(taken + added)) == len(taken + added)
     assert ranking.scores[added].tolist() == sorted(ranking.scores[added], reverse=True)
