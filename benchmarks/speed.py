@@ -62,6 +62,8 @@ def models(messages, parser=None):
 def stages(messages):
     reader, model = DocumentReader(), load_model()
     documents = [reader.parse(message, 0) for message in messages]
+    # A title that fits is the headline, which would hide the cost of writing one.
+    untitled = [json.dumps({"text": each.text}, ensure_ascii=False).encode() for each in documents]
 
     def without_headline(message):
         return encode(summarize_prepared(prepare(reader.parse(message, 0)), model, summary_only=True))
@@ -71,20 +73,21 @@ def stages(messages):
             "parse": (lambda message: reader.parse(message, 0), messages),
             "sentences and words": (prepare, documents),
             "serialize": (encode, [summarize_document(document, model) for document in documents]),
-            "all but headline and keywords": (without_headline, messages),
             "the whole message": (whole_message(), messages),
             "with a watchlist of 10,000": (whole_message(watchlist=_watchlist(documents)), messages),
+            "untitled, without headline and keywords": (without_headline, untitled),
+            "untitled, the whole message": (whole_message(), untitled),
         }
     )
     rows = [[name, spread([1e6 * each for each in seconds], 0)] for name, seconds in times.items()]
     print_table("Stages", ["Stage", "CPU microseconds"], rows)
-    *_, bare, whole, watched = times.values()
-    print(f"\nHeadline and keywords multiply the time by {ratio(whole, bare)}.")
-    print(f"The watchlist multiplies it by {ratio(watched, whole)}.")
+    *_, whole, watched, bare, headlined = times.values()
+    print(f"\nThe watchlist multiplies the time by {ratio(watched, whole)}.")
+    print(f"Headline and keywords multiply it by {ratio(headlined, bare)}.")
 
 
 def _watchlist(documents, size=10_000):
-    """Pairs of the articles' own capitalized words, so that many begin to match, and some real names."""
+    """Pairs of the articles' own capitalized words, so that many begin to match, and a hundred single ones."""
     texts = [document.text.split() for document in documents]
     words = sorted({word for text in texts for word in text if word.istitle() and word.isalpha()})
     common = {word for text in texts for word in text if word.islower()}
