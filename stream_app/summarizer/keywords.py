@@ -1,6 +1,7 @@
 """A document's keywords: its weightiest words, each with the name or collocation that it stands in."""
 
 import numpy as np
+import regex
 
 from stream_app.compiled import Floats, Hashes, Ints, kernel, step
 from stream_app.summarizer.headline.grammar import PLAIN, POSTPOSITION, grammar_of, look_up
@@ -16,6 +17,10 @@ _LONGEST_WORDS, _LONGEST_CHARS = 6, 48
 _WEAK = 0.03  # of the best score: past the fewest, the list ends at such a keyword
 # A candidate's first word, the word after its last, its weightiest word, and its score.
 _FIRST, _END, _HEAD, _SCORE = range(4)
+# The second kind also ends many nouns, as in 전문가 and 고양이.
+_KOREAN_PARTICLE = regex.compile(
+    r"(?<=\w\w)(?:(?:에서|에게|으로|부터|까지|에)는?|[를은는]|(?<![마가])을|([이가의와과]))$"
+)
 
 
 def find_keywords(text: Text, topics: Topics) -> list[str]:
@@ -27,7 +32,17 @@ def find_keywords(text: Text, topics: Topics) -> list[str]:
         text.codes, FOLDS, starts, ends, text.word_flags, grammar.slots, grammar.keys, grammar.roles,
         candidates, chosen,
     )  # fmt: skip
-    return [text.source[start:end] for _, _, start, end in chosen[:count].tolist()]
+    keywords = [text.source[start:end] for _, _, start, end in chosen[:count].tolist()]
+    if text.language == "ko":
+        return list(dict.fromkeys(_without_particle(keyword, text.source) for keyword in keywords))
+    return keywords
+
+
+def _without_particle(keyword: str, source: str) -> str:
+    """A doubtful particle goes only if the text also has the word without it."""
+    particle = _KOREAN_PARTICLE.search(keyword)
+    stem = keyword[: particle.start()] if particle else keyword
+    return keyword if particle and particle[1] and source.count(stem) == source.count(keyword) else stem
 
 
 @kernel

@@ -47,6 +47,43 @@ def test_it_jumps_over_an_insertion_to_keep_subject_and_verb_together():
     assert regex.fullmatch(r"Ada Brill (has )?won (the )?Eldon medal", phrase(text, headline_chars=40))
 
 
+@pytest.mark.parametrize(
+    ("text", "size", "expected"),
+    [
+        ("Twelve residents of a tall block in the old quarter of Eldon, built in haste, were rescued by boat.", 56, "Twelve residents.* rescued"),
+        ("Two days after the worst storm in the memory of the islanders, the port has opened to ships.", 40, "Port (has )?opened"),
+        ("Officials in Marrow Island have confirmed that at least 20 sailors were rescued from a reef.", 45, "At least 20 sailors (were )?rescued"),
+    ],
+)  # fmt: skip
+def test_a_long_opening_gives_way_to_the_verb(text, size, expected):
+    assert regex.match(expected, phrase(text, headline_chars=size))
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("The missing bell of Port Eldon has not been found in the bay.", "not been found"),
+        ("The sailor who was bitten near the reef has left hospital.", "who was bitten"),
+    ],
+)
+def test_an_auxiliary_stays_where_the_sense_would_turn_without_it(text, kept):
+    written = [phrase(text, headline_chars=size) for size in range(20, len(text) + 1)]
+    claims = [each for each in written if regex.search(f" .* {kept.split()[-1]}", each)]
+    assert claims
+    assert all(kept in each for each in claims)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1) Divers found a bronze bell. 2) The museum took it.",
+        "Updates from the bay: 7:15 a.m.Divers found a bronze bell.",
+    ],
+)
+def test_a_list_marker_or_a_time_stamp_is_left_out(text):
+    assert phrase(text) == "Divers found a bronze bell"
+
+
 def test_where_the_verb_comes_last_the_end_of_the_sentence_stays():
     text = (
         "霧ノ沢新聞によると、霧ノ沢町は3月10日、長年にわたって放置されていた古い駅舎の中に診療所を開設した。"
@@ -94,7 +131,9 @@ def test_every_size_is_kept_with_whole_words_and_no_dangling_end(story):
         written = headline(story["text"], headline_bytes=size)
         assert 0 < len(written.encode()) <= size
         if text.script not in ("Hani", "Jpan", "Thai"):
-            assert set(words(written.casefold())) <= set(words(story["text"].casefold()))
+            # A Korean keyword loses its particle.
+            whole = written.partition("|")[0] if story["lang"] == "ko" else written
+            assert set(words(whole.casefold())) <= set(words(story["text"].casefold()))
             assert words(written.partition("|")[0])[-1] not in closed
 
 
@@ -137,8 +176,8 @@ def test_a_label_is_not_a_headline(title):
 
 def test_a_longer_title_guides_it():
     title = "After a year of talks with the islanders, the long wait of all the islanders has come to its end"
-    assert "islanders" not in headline(FERRY, headline_chars=90)
-    assert "islanders" in headline(FERRY, title=title, headline_chars=90)
+    assert not regex.search("talks|islanders", headline(FERRY, headline_chars=90))
+    assert regex.search("talks|islanders", headline(FERRY, title=title, headline_chars=90))
 
 
 @pytest.mark.parametrize(

@@ -114,3 +114,8 @@ def test_a_faulty_background_is_refused(background):
 
 def test_an_empty_background_works():
     assert keywords(BANK, model=model_with({"en": {"words": 1, "counts": {}}}))
+
+
+def test_korean_keywords_lose_their_particles_but_not_their_own_endings():
+    found = keywords("해솔시가 산업단지를 열었다. 해솔시는 전문가 회의도 열었다. 전문가 모두 찬성했다.")
+    assert {"해솔시", "산업단지", "전문가"} <= set(found)

@@ -3,9 +3,11 @@
 from stream_app.compiled import Ints, kernel, step
 from stream_app.summarizer.headline.grammar import (
     ARTICLE,
+    AUXILIARY,
     CLOSED,
     DATE,
     EDGE,
+    LIGHT_VERB,
     LINK,
     NEAR_TIME,
     OBJECT,
@@ -65,6 +67,8 @@ def _settle_role(table: Ints, column: int, listed: int) -> None:
         table[ROLE, column] = (
             CLOSED if listed & CLOSED_CLASS else UNFINISHED if listed & FUNCTION_WORD else PLAIN
         )
+    elif role == LIGHT_VERB and table[ROLE, column - 1] not in (PLAIN, LIGHT_VERB, TIME):
+        table[ROLE, column] = AUXILIARY if listed & CLOSED_CLASS else role  # "has not been found" needs it
     elif role == VERB and not (gap & (PAUSE | ATTACHED) or table[ASIDE, column - 1]):
         is_compound = gap & TIGHT and table[TO, column - 1] - table[FROM, column - 1] > 2
         if is_compound or ARTICLE <= table[ROLE, column - 1] <= LINK:
@@ -98,8 +102,6 @@ def _time_phrase(table: Ints, column: int) -> tuple[int, int]:
     )
     if is_date and (has_suffix or not numbers):
         return column, column
-    if PREPOSITION <= role[first - 1] <= LINK and not gap[first] & PAUSE:
+    while PREPOSITION <= role[first - 1] <= LINK and not gap[first] & PAUSE:
         first -= 1
-        while gap[first] & TIGHT and role[first - 1] == role[first]:
-            first -= 1
     return first, end + (role[end] == POSTPOSITION or (role[end] == OBJECT and not gap[end] & ATTACHED))

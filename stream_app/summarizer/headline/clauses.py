@@ -30,8 +30,10 @@ FRONTED = 16  # in a phrase that is set before the subject
 INSERTED = 32  # between commas, after the subject and before its verb
 NESTED = 64  # past a preposition, so that what stands here is not the subject
 REPORTING = 128  # from a main "said" up to its "that"
+BESIDE_VERB = 256  # between the last comma and the main verb, and able to be its subject
 
 _LONGEST_CREDIT = 9  # words, as in ", the ministry said."
+_LONGEST_SUBJECT = 7  # words after "that", names apart: by then its verb has come, known or not
 
 
 @kernel
@@ -48,18 +50,28 @@ def mark_clauses(order: int, table: Ints) -> None:
 
 @step
 def _mark_stages(table: Ints, first: int, end: int, verb: int) -> None:
-    has_subject, before = False, BEFORE_VERB + 0
+    has_subject, before, waits = False, BEFORE_VERB + 0, 0
     for column in range(first, end if verb else first):
+        role = table[ROLE, column]
+        waits = _LONGEST_SUBJECT if role == COMPLEMENT else 0 if is_verb(role + 0) else waits
+        table[STAGE, column] |= WAITING * (waits > 0)
+        waits -= not table[FLAGS, column] & CAPITALIZED
         if has_subject and table[GAP, column] & PAUSE:
             before |= INSERTED
         is_solid = not (table[STAGE, column] & FRONTED or table[ASIDE, column])
         has_subject = has_subject or is_solid
         table[STAGE, column] |= before if column < verb else MAIN_VERB if column == verb else AFTER_VERB
-        if is_solid and column > first and PREPOSITION <= table[ROLE, column] <= CLAUSE:
+        if is_solid and PREPOSITION <= role <= CLAUSE:
             before |= NESTED
+    opener = verb
+    while opener > first and not table[GAP, opener] & PAUSE:
+        opener -= 1
+    for column in range(opener, verb if table[ROLE, opener] <= PREPOSITION else opener):
+        table[STAGE, column] |= BESIDE_VERB
     speech = verb + (table[ROLE, verb] != SPEECH)
     for column in range(speech, end if verb and table[ROLE, speech] == SPEECH else speech):
-        if table[ROLE, column] == COMPLEMENT or (table[ROLE, column] == CLAUSE and column < speech + 3):
+        is_near = column < speech + 3 or table[GAP, speech + 1] & PAUSE > 0
+        if table[ROLE, column] == COMPLEMENT or (table[ROLE, column] == CLAUSE and is_near):
             for reporting in range(speech, column + 1):
                 table[STAGE, reporting] |= REPORTING | WAITING
             break
@@ -88,7 +100,7 @@ def _last_verb(table: Ints, first: int, end: int) -> int:
 @step
 def _first_verb(table: Ints, first: int, end: int, order: int) -> int:
     """Reads the sentence a comma at a time. Returns 0 if no verb is known."""
-    verb, start, has_subject = 0, first, False
+    verb, doubtful, start, has_subject = 0, 0, first, False
     while start < end:
         stop, opener = start + 1, start
         while stop < end and not table[GAP, stop] & PAUSE:
@@ -96,10 +108,11 @@ def _first_verb(table: Ints, first: int, end: int, order: int) -> int:
         while opener < stop - 1 and table[ASIDE, opener]:
             opener += 1
         opening = table[ROLE, opener]
-        is_fronted = (opening in (PREPOSITION, CLAUSE) or table[ASIDE, opener] > 0) and not has_subject
-        is_fronted = is_fronted and stop < end and table[ROLE, stop] not in (CLAUSE, CONJUNCTION)
         found, speaks = _read_clause(table, start, stop)
-        is_sure = found > 0 and table[ROLE, found] != VERB
+        is_sure = found > 0 and not _may_be_participle(table, found)
+        is_fronted = opening in (PREPOSITION, CLAUSE) or table[ASIDE, opener] > 0
+        is_fronted = is_fronted and not (has_subject or (found > 0 and table[ROLE, found] != VERB))
+        is_fronted = is_fronted and stop < end and table[ROLE, stop] not in (CLAUSE, CONJUNCTION)
         is_short_credit = speaks and verb > 0 and stop == end and stop - start <= _LONGEST_CREDIT
         follows_quotation = (
             table[FLAGS, first] & table[FLAGS, start - 1] & ~table[FLAGS, start] & IN_QUOTES > 0
@@ -121,8 +134,8 @@ def _first_verb(table: Ints, first: int, end: int, order: int) -> int:
         if order == VERB_SECOND and closes and (verb >= start or start == first):
             verb = stop - 1 - (table[ROLE, stop - 1] == AUXILIARY)
             table[ROLE, verb] = NEGATING if table[ROLE, verb] == NEGATING else VERB
-        has_subject, start = has_subject or not is_fronted, stop
-    return verb
+        has_subject, doubtful, start = has_subject or not is_fronted, doubtful or found, stop
+    return verb or doubtful
 
 
 @step
@@ -156,6 +169,4 @@ def _read_clause(table: Ints, start: int, stop: int) -> tuple[int, bool]:
         if role in (CLAUSE, COMPLEMENT, SPEECH) or (role == CONJUNCTION and last_verb):
             opened, doubted = min(opened, column), stop
             is_lesser, speaks = True, speaks or role == SPEECH
-    for waiting in range(opened, stop if table[ROLE, opened] == COMPLEMENT else opened):
-        table[STAGE, waiting] |= WAITING
     return verb, speaks

@@ -6,6 +6,7 @@ from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.summarizer.headline.clauses import (
     AFTER_VERB,
     BEFORE_VERB,
+    BESIDE_VERB,
     FRONTED,
     INSERTED,
     MAIN_VERB,
@@ -23,6 +24,7 @@ from stream_app.summarizer.headline.grammar import (
     EDGE,
     LIGHT_VERB,
     LINK,
+    MODIFIER,
     NEGATING,
     PLAIN,
     POSTPOSITION,
@@ -63,19 +65,19 @@ _BY_ROLE = {
     #                 first last  cut   start leave resume
     #                             before after after on
     "edge":          (_X,   _X,   3.2,  0,    _X,   _X),
-    "closed":        (0,    _X,   3,    2,    _X,   2),
-    "plain":         (0,    0,    3.2,  2,    _X,   2),
-    "articles":      (_X,   _X,   3,    2,    _X,   2),
+    "closed":        (0,    _X,   4.5,  2,    _X,   2),
+    "plain":         (0,    0,    4.5,  2,    _X,   2),
+    "articles":      (_X,   _X,   6,    2,    _X,   2),
     "prepositions":  (0.1,  _X,   0.1,  1.6,  _X,   0.5),
-    "links":         (_X,   _X,   0.9,  1.6,  _X,   1.4),
-    "conjunctions":  (_X,   _X,   0.3,  1.4,  _X,   0.9),
+    "links":         (_X,   _X,   1.3,  1.6,  _X,   1.4),
+    "conjunctions":  (_X,   _X,   0.6,  1.4,  _X,   0.9),
     "clauses":       (0.8,  _X,   0,    1.4,  _X,   0.6),
     "complements":   (_X,   _X,   0.6,  1.4,  _X,   1.4),
-    "auxiliaries":   (_X,   _X,   1.2,  2,    _X,   1.5),
-    "verbs":         (1.5,  1.3,  1.2,  1.6,  _X,   1.5),
-    "speech":        (1.5,  4,    0.6,  1.6,  _X,   1.5),
-    "light_verbs":   (_X,   _X,   0.9,  _X,   _X,   1.5),
-    "unfinished":    (0.2,  4,    1.6,  2,    _X,   2),
+    "auxiliaries":   (_X,   _X,   6,    2,    _X,   1.5),
+    "verbs":         (1.5,  3,    1.2,  1.6,  _X,   1.5),
+    "speech":        (1.5,  7.5,  6,    1.6,  _X,   1.5),
+    "light_verbs":   (_X,   _X,   6,    _X,   _X,   1.5),
+    "unfinished":    (0.2,  7.5,  1.6,  2,    _X,   2),
     "sources":       (0.5,  _X,   0,    _X,   _X,   1),
     "sources_after": (_X,   _X,   _X,   0,    _X,   _X),
     "times":         (0.2,  0,    1,    1,    _X,   1),
@@ -91,9 +93,9 @@ _BY_ROLE = {
 }
 # fmt: on
 _COSTS = np.array([_BY_ROLE[name] for name in ROLES], np.float64)
-_NO_VERB = 4.0  # for ending before the main verb, which leaves a label
-_BROKEN_CLAUSE = 5.5  # for ending before a later verb, which leaves nonsense
-_VERB_WITHIN = 9  # words: where no verb is known, it is taken to be among these
+_NO_VERB = 7.0  # for ending before the main verb, which leaves a label
+_BROKEN_CLAUSE = 8.0  # for ending before a later verb, which leaves nonsense
+_VERB_WITHIN = 12  # words: where no verb is known, it and its object are taken to be among these
 
 
 @kernel
@@ -101,7 +103,8 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
     role, gap, aside, stage, flags = table[ROLE], table[GAP], table[ASIDE], table[STAGE], table[FLAGS]
     place = 0
     for column in range(1, len(role)):
-        place = place + (not aside[column - 1]) if role[column - 1] != EDGE else 0
+        is_counted = not (aside[column - 1] or stage[column - 1] & FRONTED)
+        place = place + is_counted if role[column - 1] != EDGE else 0
         # Asides and articles are looked through, as a headline would leave them out.
         behind, ahead = column - 1, column
         gaps_behind = gaps_ahead = gap[column] + 0
@@ -122,10 +125,12 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
             start = _starting(table, column, behind, gaps_behind)
             resume = _resuming(table, column, gaps_behind)
             end = _closing(table, column, ahead, cut)
-            leave = end + 0.4 * (role[ahead] == LINK) + 1.5 * (stage[column - 1] & (INSERTED | FRONTED) > 0)
-        waiting = _BROKEN_CLAUSE * (stage[column - 1] & WAITING > 0)
+            leave = end + (NEVER if stage[column - 1] & FRONTED else 1.5 * (stage[column - 1] & INSERTED > 0))
+            leave += 0.7 * (role[ahead] == LINK and place < 3)  # "the end | of" names nothing yet
+        waiting = _BROKEN_CLAUSE * (stage[column - 1] & WAITING > 0 and role[column] != EDGE)
         if not stage[column - 1] & (BEFORE_VERB | MAIN_VERB | AFTER_VERB) and role[column] != EDGE:
-            end += (0.15 if is_break else 0.4) * max(0, _VERB_WITHIN - place)
+            too_soon = (0.2 if is_break else 0.4) * max(0, _VERB_WITHIN - place)
+            end, leave = end + too_soon, leave + too_soon
         elif order != VERB_LAST:
             end += max(waiting, _NO_VERB * (stage[column - 1] & BEFORE_VERB))
         if aside[column - 1] and order != VERB_LAST:
@@ -155,28 +160,27 @@ def _starting(table: Ints, column: int, behind: int, gaps: int) -> float:
     """Where the verb follows its subject, a headline starts at a subject."""
     role, before, stage = table[ROLE, column], table[ROLE, behind], table[STAGE, column]
     opens_name = before == PLAIN and table[FLAGS, column] & ~table[FLAGS, behind] & CAPITALIZED
+    has_article = role == CLOSED or table[ROLE, column - 1] == ARTICLE
     start = _COSTS[before, _START_AFTER]
     if table[ROLE, column - 1] == EDGE and (role == LINK or is_verb(role)):
         return 0.0
-    if table[STAGE, behind] & ~stage & REPORTING:
-        start = 0.4 + 1.0 * (role == UNFINISHED)
+    if table[STAGE, behind] & ~stage & REPORTING or (
+        before == SPEECH and stage & (WAITING | REPORTING) == WAITING
+    ):
+        # What was said, if it opens on "at least" but not on "it".
+        start = 0.4 + 1.0 * (role == UNFINISHED and not table[GAP, column + 1] & TIGHT)
     elif before != EDGE and gaps & PAUSE:
         if table[STAGE, behind] & ~stage & FRONTED:
             start = 0.0
-        elif (
-            opens_name
-            and role == PLAIN
-            and table[FLAGS, column + 1] & CAPITALIZED
-            and _opens_verb(table, column + 2)
-        ):
+        elif stage & BESIDE_VERB and (opens_name or has_article) and not _opens_verb(table, column):
+            start = 0.4  # "two days after the storm, | the port opened"
+        elif opens_name and table[FLAGS, column + 1] & CAPITALIZED and _opens_verb(table, column + 2):
             start = 0.5  # "the minister of health, | Ada Brill, said"
         elif gaps & STRONG or before == SPEECH:
             start = 0.3
         else:
-            start = 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3 + 1.0 * (stage & NESTED > 0)
+            start = 0.5 if table[FLAGS, column] & UNSPACED_WORD else NEVER
         start += 1.0 * (role == PREPOSITION)
-    elif stage & WAITING and before == SPEECH:
-        start = 0.4 + 1.0 * (role == UNFINISHED)
     elif opens_name and stage & (BEFORE_VERB | NESTED | FRONTED | INSERTED) == BEFORE_VERB:
         start = 0.4  # a name, without the description before it
     return float(start + _COSTS[role, _FIRST])
@@ -187,12 +191,13 @@ def _resuming(table: Ints, column: int, gaps: int) -> float:
     role = table[ROLE, column]
     if _opens_verb(table, column):
         # With no comma before it, the words that were skipped may hold its true subject.
-        is_doubtful = not gaps & PAUSE and (role == VERB or table[STAGE, column - 1] & INSERTED > 0)
-        return 1.3 if is_doubtful else 0.1
+        if not gaps & PAUSE and table[STAGE, column - 1] & (INSERTED | BESIDE_VERB) > BESIDE_VERB:
+            return 1.0 if table[FLAGS, column - 1] & CAPITALIZED else NEVER
+        return 1.0 if role == VERB and not gaps & PAUSE else 0.1
     if table[STAGE, column] & (BEFORE_VERB | MAIN_VERB):
         return float(_COSTS[role, _RESUME_ON] + 0.9)
     if gaps & PAUSE and CLOSED <= role <= ARTICLE:
-        return 0.5 if table[FLAGS, column] & UNSPACED_WORD else 1.3
+        return 0.5 if table[FLAGS, column] & UNSPACED_WORD else NEVER
     return float(_COSTS[role, _RESUME_ON])
 
 
@@ -206,12 +211,13 @@ def _closing(table: Ints, column: int, ahead: int, cut: float) -> float:
         last = VERB
     if last == VERB and cut and table[ROLE, ahead] not in (PREPOSITION, CONJUNCTION):
         last = SPEECH  # as bad as "the minister said"
-    if cut and flags & HAS_DIGIT and not table[ASIDE, column - 1]:
+    if cut and flags & HAS_DIGIT and not (table[ASIDE, column - 1] or table[GAP, column - 1] & TIGHT):
         cut += 0.6
-    elif cut and table[ROLE, ahead] == CONJUNCTION and table[ROLE, ahead + 1] == PLAIN:
-        cut += 0.5  # the two may share a noun that comes later
     elif table[ROLE, ahead] == LINK and flags & CAPITALIZED:
-        cut = min(cut, 0.4)
+        cut = min(cut, 0.6)
+    elif not (flags & CAPITALIZED or table[GAP, column] & PAUSE or table[ROLE, ahead] == EDGE):
+        # "Published the names | of": a bare noun after its verb says little.
+        cut += 1.2 * is_verb(table[ROLE, column - 2 - (table[ROLE, column - 2] in (ARTICLE, CLOSED))] + 0)
     return float(cut + _COSTS[last, _LAST])
 
 
@@ -232,14 +238,17 @@ def _verb_last(
         after = column
         while table[ROLE, after] == LIGHT_VERB:
             after += 1
-        if table[GAP, after] & PAUSE or (table[GAP, after] & ATTACHED and table[ROLE, after] != VERB):
-            end = 1.0  # the verbal noun of an earlier clause, which describes nothing after it
+        if table[GAP, after] & PAUSE:
+            end = 3.0  # the verbal noun of an earlier clause, which describes nothing after it
+    is_one_word = table[ROLE, ahead] >= POSTPOSITION or table[GAP, ahead] & PAUSE > 0
     if is_verb(before) or (gaps & PAUSE and before == PLAIN):
         start = 0.2
     elif last == PLAIN and table[GAP, column] & SPACED:
         start, leave = min(start, 0.8), 0.8  # its ending may do a postposition's work
     is_lesser_verb = is_verb(table[ROLE, ahead]) and table[STAGE, ahead] & BEFORE_VERB
     if is_lesser_verb and before != EDGE and not gaps & PAUSE:
-        start += 0.7  # without what it acts on
+        start += 1.2  # without what it acts on
+    elif (is_verb(before) or before == MODIFIER) and is_one_word and not gaps & PAUSE:
+        start += 0.8  # "the case", without the words that say which
     start += _COSTS[role, _FIRST]
     return start, end, leave, start + 0.1

@@ -14,7 +14,6 @@ from stream_app.summarizer.headline.words import (
     FROM,
     GAP,
     ROLE,
-    SPACED,
     STAGE,
     TERM,
     TIGHT,
@@ -22,13 +21,13 @@ from stream_app.summarizer.headline.words import (
     WORD,
 )
 from stream_app.summarizer.topics import COUNT, LOWER, UPPER
-from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT
+from stream_app.text.analysis import HAS_DIGIT
 
 MOST_TAGS = 3
 CANDIDATES = 10
 
 _FIRST, _END, _SIZE, _WORTH = range(4)
-_LEAST_WORTH = 0.12
+_LEAST_WORTH = 0.07
 
 
 @step
@@ -41,22 +40,16 @@ def _shares_stem(table: Ints, stems: Hashes, first: int, end: int, other: int, o
 
 
 @step
-def _next_name(table: Ints, tally: Ints, joined: Ints, first: int) -> tuple[int, int, bool]:
-    """The columns of the collocation that starts here, and whether it could be a name or a noun."""
+def _next_name(table: Ints, joined: Ints, first: int) -> tuple[int, bool]:
+    """The end of the collocation that starts here, and whether it could be a name or a noun."""
     is_noun = not (table[FLAGS, first] & HAS_DIGIT or table[GAP, first] & (ATTACHED | TIGHT))
     is_noun = is_noun and table[ROLE, first] == PLAIN and not table[STAGE, first] & MAIN_VERB
     end = first + 1
     while table[WORD, end] > 0 and table[WORD, end - 1] >= 0 and joined[table[WORD, end]]:
         is_noun = is_noun and table[ROLE, end] in (PLAIN, LINK) and not table[GAP, end] & BROKEN
-        # "Brill" is enough, if the text often says no more.
-        is_apart = (
-            table[GAP, end] & SPACED and table[FLAGS, end] & CAPITALIZED and table[ROLE, end - 1] == PLAIN
-        )
-        if is_apart and tally[COUNT, table[TERM, end]] > tally[COUNT, table[TERM, end - 1]] + 1:
-            first = end
         end += 1
     is_cut = table[GAP, end] & TIGHT or (table[GAP, end] & ATTACHED and table[ROLE, end] == VERB)
-    return first, end, bool(is_noun and not (is_cut or table[ASIDE, first]))
+    return end, bool(is_noun and not (is_cut or table[ASIDE, first]))
 
 
 @kernel
@@ -73,7 +66,8 @@ def list_tags(
     """Names, and words that the text repeats, by falling worth for their size."""
     count, end = 0, 1
     while end < table.shape[1] - 1:
-        first, end, is_noun = _next_name(table, tally, joined, end + 0)
+        first = end
+        end, is_noun = _next_name(table, joined, first + 0)
         term, size = table[TERM, first], totals[RIGHT, end - 1] - totals[LEFT, first] + comma
         worth, length = totals[WORTH, end] - totals[WORTH, first], table[TO, end - 1] - table[FROM, first]
         # The shorter a word, the more uses it takes to be more than "part" or "day".

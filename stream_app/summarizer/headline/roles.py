@@ -10,6 +10,7 @@ from stream_app.summarizer.headline.grammar import (
     LINK,
     NEGATING,
     PLAIN,
+    SPEECH,
     TIME,
     UNFINISHED,
     VERB,
@@ -70,7 +71,7 @@ def _in_context(role: int, listed: int, table: Ints, column: int) -> int:
     """`role` is what the grammar lists, or EDGE; `listed` has the term's flags."""
     flags, after = table[FLAGS, column], table[ROLE, column + 1]
     is_name = flags & CAPITALIZED and table[WORD, column - 1] >= 0 and not table[GAP, column] & STRONG
-    is_misread = (role == VERB and flags & CAPITALIZED) or (is_name and not TIME <= role <= DATE)
+    is_misread = (VERB <= role <= SPEECH and flags & CAPITALIZED) or (is_name and not TIME <= role <= DATE)
     if role in (EDGE, UNFINISHED) or is_misread:
         if listed & CLOSED_CLASS:
             return CLOSED

@@ -5,7 +5,15 @@ import numpy as np
 from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.summarizer.headline.clauses import BEFORE_VERB, MAIN_VERB
 from stream_app.summarizer.headline.cuts import END, LEAVE, NEVER, RESUME, START
-from stream_app.summarizer.headline.grammar import CLAUSE, EDGE, NEGATING, POSTPOSITION, SUBJECT, VERB_LAST
+from stream_app.summarizer.headline.grammar import (
+    CLAUSE,
+    CONJUNCTION,
+    EDGE,
+    NEGATING,
+    POSTPOSITION,
+    SUBJECT,
+    VERB_LAST,
+)
 from stream_app.summarizer.headline.totals import HEADS, LEFT, NEEDED, NEGATIONS, RIGHT, SOLID, WALL, WORTH
 from stream_app.summarizer.headline.words import (
     ASIDE,
@@ -31,9 +39,9 @@ COLUMN, DEPTH, PARENT, SIZE, SCORE = range(5)
 NODES_PER_COLUMN = 2 * LENGTHS + 1
 
 _DEAREST = 1.35  # no run starts at a dearer cut, which keeps the search small
-_WORST = -8.0
+_WORST = -10.0
 _PER_JUMP = 0.1
-_LATER_SENTENCE = 1.2  # it often leans on the first
+_LATER_SENTENCE = 2.2  # it often leans on the first
 
 
 @step
@@ -43,21 +51,20 @@ def _skipping(totals: Floats, start: int, end: int) -> float:
 
 
 @step
-def _jump(table: Ints, costs: Floats, totals: Floats, leave: int, resume: int) -> float:
+def _jump(table: Ints, costs: Floats, totals: Floats, leave: int, resume: int, edge: int) -> float:
     if totals[SOLID, resume] == totals[SOLID, leave]:
         is_whole = (
             totals[SOLID, leave] > totals[SOLID, leave - 1]
             and totals[SOLID, resume + 1] > totals[SOLID, resume]
         )
-        is_tight = (table[GAP, leave] | table[GAP, resume]) & (TIGHT | ATTACHED)
+        is_bound = (table[GAP, leave] | table[GAP, resume]) & (TIGHT | ATTACHED | STRONG) > 0
         loses_comma = table[GAP, leave] & PAUSE > 0 and not table[ASIDE, leave]
-        is_bound = table[ROLE, resume] >= POSTPOSITION or table[GAP, resume] & STRONG > 0 or loses_comma
-        return _PER_JUMP / 2 if is_whole and not (is_tight or is_bound) else NEVER
+        is_free = is_whole and not (is_bound or loses_comma or table[ROLE, resume] >= POSTPOSITION)
+        return _PER_JUMP / 2 if is_free else NEVER
     heads = totals[HEADS, resume] - totals[HEADS, leave]
-    is_insertion = table[GAP, leave] & table[GAP, resume] & PAUSE or table[ROLE, leave - 1] == SUBJECT
-    is_insertion = is_insertion or (
-        table[ROLE, leave] == CLAUSE and costs[RESUME, resume] < 0.2
-    )  # to the verb
+    reaches_verb = costs[RESUME, resume] < 0.2 and table[ROLE, leave] != CONJUNCTION
+    is_last_topic = table[ROLE, leave - 1] == SUBJECT and totals[HEADS, edge] - totals[HEADS, leave] < WALL
+    is_insertion = reaches_verb or is_last_topic or table[GAP, leave] & table[GAP, resume] & PAUSE > 0
     changes_speaker = (table[FLAGS, leave - 1] ^ table[FLAGS, resume]) & IN_QUOTES > 0
     if heads >= WALL or (heads > 0 and not is_insertion) or changes_speaker:
         return NEVER
@@ -130,7 +137,7 @@ def find_runs(table: Ints, costs: Floats, totals: Floats, order: int, room: int,
                     continue
             elif may_resume:
                 size += (totals[LEFT, column] - totals[RIGHT, column - 1]) / room
-                jump = _jump(table, costs, totals, source, column)
+                jump = _jump(table, costs, totals, source, column, edge)
                 score -= jump
                 if jump > 2 * _DEAREST or size > 1:
                     continue

@@ -18,6 +18,7 @@ from stream_app.summarizer.headline.words import (
     ROLE,
     SENTENCES,
     STAGE,
+    STRONG,
     TERM,
     TO,
     WORD,
@@ -38,17 +39,15 @@ SIGNALS = {
     "role": len(ROLES),
     "setting": 4,
     "clause": _STEPS,
-    "before": _STEPS,
-    "after": _STEPS,
     "collocation": 4,
     "repeat": 2 * 3,
-    "sentence": _STEPS,
 }
 OFFSETS = np.cumsum([0, *SIGNALS.values()]).astype(np.int32)
 
 _STEP_OF = np.searchsorted([1, 2, 3, 4, 6, 10, 16], np.arange(17), side="right")
-_PER_WORD, _PER_IDEOGRAPH = 1.5, 0.45  # more would say more, and read worse
+_PER_WORD, _PER_IDEOGRAPH = 1.5, 0.55  # more would say more, and read worse
 _ANY_WORD = 0.03  # a sentence that fits is best left whole
+_TIME_STAMP = -4.0  # as in "Updates: 6:40 a.m."
 _BY_TITLE = 0.6  # the share of its doubt that a word loses by being in the title
 
 
@@ -69,14 +68,12 @@ def read_signals(
 ) -> None:
     """`signals` has a row for each column of the table."""
     seen = np.zeros(len(topic), np.int32)  # the last sentence that had each term, plus one
-    place = commas = since_verb = length = 0
+    place = commas = since_verb = 0
     for column in range(1, table.shape[1] - 1):
         word, term, rank = table[WORD, column], table[TERM, column], table[RANK, column]
         if word < 0:
-            place = commas = since_verb = length = 0
+            place = commas = since_verb = 0
             continue
-        while table[WORD, column - 1] < 0 and table[WORD, column + length] >= 0:
-            length += 1
         flags, stage, row = table[FLAGS, column], table[STAGE, column], signals[column]
         kind = (
             3
@@ -104,14 +101,8 @@ def read_signals(
             if stage & FRONTED
             else stage & (BEFORE_VERB | MAIN_VERB)
         )
-        for side in range(2):
-            other = column - 1 + 2 * side
-            uses = tally[COUNT, table[TERM, other]] * (topic[table[TERM, other]] > 0)
-            is_near = table[WORD, other] >= 0 and not table[GAP, column + side] & PAUSE
-            row[9 + side] = min(_STEPS - 1, 1 + _steps(uses)) * is_near
-        row[11] = joined[word] + 2 * (word + 1 < len(joined) and joined[word + 1] > 0)
-        row[12] = 3 * (kind > 0) + (2 if seen[term] == rank + 1 else seen[term] > 0)
-        row[13] = min(_STEPS - 1, length // 7)
+        row[9] = joined[word] + 2 * (word + 1 < len(joined) and joined[word + 1] > 0)
+        row[10] = 3 * (kind > 0) + (2 if seen[term] == rank + 1 else seen[term] > 0)
         seen[term] = rank + 1
         place += not table[ASIDE, column]
 
@@ -131,3 +122,5 @@ def weigh_signals(
         is_dense = table[FLAGS, column] & UNSPACED_WORD and codes[table[FROM, column]] > 0x3000
         size = min(4, table[TO, column] - table[FROM, column])
         worths[column] = (chance + _ANY_WORD) * (_PER_IDEOGRAPH * size if is_dense else _PER_WORD)
+        if table[ASIDE, column] and table[GAP, column] & STRONG:
+            worths[column] = _TIME_STAMP

@@ -12,6 +12,7 @@ from stream_app.summarizer.headline.grammar import (
     NEGATING,
     OBJECT,
     PREPOSITION,
+    SPEECH,
     SUBJECT,
     TRAILING,
 )
@@ -23,6 +24,7 @@ from stream_app.summarizer.headline.words import (
     FROM,
     GAP,
     MARK,
+    PAUSE,
     ROLE,
     SPACED,
     STAGE,
@@ -83,15 +85,18 @@ def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, 
             size += size_of(codes[i] + 0, per_byte, least)
         totals[RIGHT, column] = size
         stage, is_solid = table[STAGE, column], not is_spare(table, column)
-        needed = 1.5 * (role == HEDGE) + 0.6 * (role == SUBJECT) + 0.9 * (role == OBJECT)
-        needed += 3.0 * (stage & MAIN_VERB > 0 and is_solid)
+        needed = 1.5 * (role == HEDGE) + 3.0 * (role == SUBJECT)
+        if role == OBJECT:  # one that is set off belongs to the main verb
+            needed = 4.0 if table[GAP, column + 1] & PAUSE or table[ASIDE, column + 1] else 1.2
+        elif stage & MAIN_VERB:
+            needed += 1.0 if role == SPEECH or table[ROLE, column + 1] == SPEECH else 6.0
         is_head = (
             CLAUSE <= role <= LIGHT_VERB
             or role == TRAILING
             or (role == CONJUNCTION and stage & BEFORE_VERB > 0)
         )
-        ends_statement = 0x3A <= table[MARK, column + 1] <= 0x3B  # a colon or a semicolon
-        heads = (is_head and is_solid) + WALL * (role == SUBJECT or ends_statement)
+        is_at_colon = 0x3A <= table[MARK, column] <= 0x3B or 0x3A <= table[MARK, column + 1] <= 0x3B
+        heads = (is_head and is_solid) + WALL * (role == SUBJECT or is_at_colon)
         totals[WORTH, column + 1] = totals[WORTH, column] + worths[column]
         totals[NEEDED, column + 1] = totals[NEEDED, column] + needed
         totals[HEADS, column + 1] = totals[HEADS, column] + heads

@@ -7,6 +7,7 @@ from stream_app.summarizer.collocations import HYPHENS, code_points, is_among
 from stream_app.summarizer.topics import is_hiragana
 from stream_app.text.analysis import (
     BOILERPLATE,
+    CAPITALIZED,
     DANGLING_OPENER,
     HEADING,
     IN_BRACKETS,
@@ -52,6 +53,7 @@ _COMMAS = code_points(",，、،፣၊")
 _COLONS = code_points(";:；：؛፤፥–—―|")
 _SIGNS = code_points("$€£¥₹₪₽₩%％٪‰°+−")
 _SPACES = code_points(" \xa0\u202f\u3000")
+_AFTER_MARKER = code_points(").）．、")  # of a list item
 _TITLE_MARKS = code_points("《〈")
 
 
@@ -90,6 +92,8 @@ def _fill(
             # News leads with its main point, even when that opens on a quotation or on "this".
             if rank == SENTENCES or faults > allowed + (sentence == 0 and allowed == 0):
                 continue
+            if sentence_flags[sentence] & LIST_ITEM and end - first > 1 and ends[first] - starts[first] < 3:
+                first += is_among(codes[ends[first]] + 0, _AFTER_MARKER)
             opening, gap, mark, in_title, is_negated = size, 0, 0, False, False
             for word in range(first, end):
                 for i in range(ends[word - 1] if word > first else max(0, starts[word] - 1), starts[word]):
@@ -118,10 +122,10 @@ def _fill(
                 if is_hiragana(codes[starts[word]] + 0) and not gap & PAUSE:
                     gap |= ATTACHED
                 elif not gap and word > first:
-                    is_adjacent = starts[word] == ends[word - 1]
-                    if not (flags[word] | flags[word - 1]) & UNSPACED_WORD or (
-                        not is_adjacent and is_among(codes[ends[word - 1]] + 0, HYPHENS)
-                    ):
+                    between = codes[ends[word - 1]] + 0
+                    if (flags[word] | flags[word - 1]) & UNSPACED_WORD:
+                        gap = TIGHT * is_among(between, HYPHENS)
+                    elif between != 0x2E or not flags[word] & CAPITALIZED:  # not "6:40 a.m.Crews"
                         gap = TIGHT
                 table[WORD, size], table[TERM, size], table[FLAGS, size] = word, terms[word], flags[word]
                 table[RANK, size], table[GAP, size], table[MARK, size] = rank, gap, mark
