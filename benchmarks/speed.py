@@ -87,7 +87,7 @@ def stages(messages):
 
 
 def _watchlist(documents, size=10_000):
-    """Pairs of the articles' own capitalized words, so that many begin to match, and a hundred single ones."""
+    """Pairs of the articles' own names, so that many begin to match, and a hundred single ones."""
     texts = [document.text.split() for document in documents]
     words = sorted({word for text in texts for word in text if word.istitle() and word.isalpha()})
     common = {word for text in texts for word in text if word.islower()}

@@ -29,7 +29,7 @@ def cut(text: Text, sentence: int, max_words: int, max_chars: int) -> int:
     """Where the longest opening part of a sentence ends that is within both limits.
 
     That is at a space or between dictionary words; failing that, at a hyphen or the like; failing that,
-    between graphemes. It is the sentence's start if not one grapheme fits.
+    between graphemes. Only a limit shorter than the first grapheme cuts one, as a summary is never empty.
     """
     start = int(text.sentence_starts[sentence])
     end, chars = start, 0
@@ -64,4 +64,4 @@ def _cut_inside(text: Text, sentence: int, limit: int) -> int:
     graphemes = _GRAPHEME.finditer(text.source[start : limit + 1])
     fitting = {end for grapheme in graphemes if (end := start + grapheme.end()) <= limit}
     word_ends = text.word_ends[text.first_words[sentence] : text.first_words[sentence + 1]]
-    return max(fitting.intersection(word_ends[word_ends <= limit].tolist()) or fitting, default=start)
+    return max(fitting.intersection(word_ends[word_ends <= limit].tolist()) or fitting, default=limit)

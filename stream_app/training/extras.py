@@ -10,4 +10,6 @@ def import_extra(module: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise UserError(f"{purpose} needs the train extra: pip install 'muse-stream[train]'") from None
+        raise UserError(
+            f"{purpose} needs the train extra: pip install '.[train]' in the project's folder"
+        ) from None

@@ -14,7 +14,7 @@ from stream_app.text.cutting import cut, join
         ("Harbour", 9, 3, "Har"),
         ("किसानों", 9, 3, "कि"),
         ("👨‍👩‍👧👨‍👩‍👧", 9, 7, "👨‍👩‍👧"),
-        ("👨‍👩‍👧", 9, 2, ""),
+        ("👨‍👩‍👧", 9, 2, "👨\u200d"),  # the one case that cuts a grapheme: a summary is never empty
         ("我们喜欢「手机」", 2, 99, "我们喜欢"),
         ("我们喜欢手机", 9, 5, "我们喜欢"),
     ],
