@@ -61,5 +61,5 @@ def test_a_sum_near_zero_neither_flips_nor_blows_up_a_vector():
 
 def test_cma_es_names_the_extra_that_it_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "cma", None)
-    with pytest.raises(UserError, match=r"muse-stream\[train\]"):
+    with pytest.raises(UserError, match="needs the train extra"):
         optimize(closeness, np.zeros(4), CMA_ES, 0)
