@@ -7,6 +7,9 @@ import platform
 import sys
 from pathlib import Path
 
+# Before numpy loads: a peer's idle BLAS threads would spin, and count as the next job's CPU time.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 from benchmarks import commands, limits, speed
 from benchmarks.articles import read_articles
 

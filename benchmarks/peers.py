@@ -3,23 +3,45 @@
 import re
 
 import lede
+from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
 from summa.summarizer import summarize as summa_summarize
+from sumy.nlp.stemmers import Stemmer
+from sumy.nlp.tokenizers import Tokenizer
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.summarizers.text_rank import TextRankSummarizer
+from sumy.utils import get_stop_words
 
 from stream_app import load_model
 from tests.features import twin
 
 
 class PlainTokenizer:
-    """sumy's own needs NLTK data from the internet. This one is faster, so the comparison favours sumy."""
+    """For any script, and much faster than sumy's own."""
 
     to_sentences = staticmethod(re.compile(r"(?<=[.!?؟۔।։])\s+|(?<=。)").split)
     to_words = staticmethod(re.compile(r"[\u3040-\u9fff]|[\w\u0900-\u0963\u0970-\u0dff]+").findall)
 
 
-def _sumy(summarizer):
+class EnglishTokenizer:
+    """What sumy's own does with NLTK, but for Punkt's list of abbreviations, which is a download."""
+
+    to_sentences = staticmethod(PunktSentenceTokenizer().tokenize)
+    _split = staticmethod(NLTKWordTokenizer().tokenize)
+
+    def to_words(self, sentence):
+        words = (word for part in self.to_sentences(sentence) for word in self._split(part))
+        return tuple(filter(Tokenizer._is_word, words))
+
+
+def _as_documented(kind):
+    """With a stemmer and stop words, as sumy's README sets it up for English."""
+    summarizer = kind(Stemmer("english"))
+    summarizer.stop_words = get_stop_words("english")
+    return _sumy(summarizer, EnglishTokenizer())
+
+
+def _sumy(summarizer, tokenizer):
     def rank(text, _chars):
         ranked = []
 
@@ -27,7 +49,7 @@ def _sumy(summarizer):
             ranked.extend(str(each.sentence) for each in sentences)
             return sentences
 
-        summarizer(PlaintextParser.from_string(text, PlainTokenizer()).document, keep_all)
+        summarizer(PlaintextParser.from_string(text, tokenizer).document, keep_all)
         return ranked
 
     return rank
@@ -56,8 +78,10 @@ def _twin(text, _chars):
 PEERS = {
     "lede": _lede,
     "summa": _summa,
-    "sumy TextRank": _sumy(TextRankSummarizer()),
-    "sumy LexRank": _sumy(LexRankSummarizer()),
+    "sumy TextRank": _as_documented(TextRankSummarizer),
+    "sumy LexRank": _as_documented(LexRankSummarizer),
+    "sumy TextRank, bare": _sumy(TextRankSummarizer(), PlainTokenizer()),
+    "sumy LexRank, bare": _sumy(LexRankSummarizer(), PlainTokenizer()),
     "networkx twin": _twin,
 }
 

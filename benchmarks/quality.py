@@ -22,7 +22,7 @@ def quality(paths):
     systems = {
         "opening": opening,
         **{name: from_model(load_model(name)) for name in BUILT_IN if not name.endswith("-parser")},
-        **{name: _from_peer(name) for name in ("sumy LexRank", "sumy TextRank", "summa", "lede")},
+        **{name: _from_peer(name) for name in ("sumy LexRank, bare", "sumy TextRank, bare", "summa", "lede")},
     }
     scores = score_systems(examples, systems, Task(length=Length(match_references=True)), USUAL_MEASURES)
     corpora = np.array([example.corpus for example in examples])

@@ -12,7 +12,7 @@ from stream_app.features.table import FeatureTable
 from stream_app.messages.model_file import parse_model_file, read_model_file
 from stream_app.summarizer.coverage import search as searching
 from stream_app.summarizer.coverage.network import AGAIN, USED, Network, predict
-from stream_app.summarizer.coverage.search import Prices, search
+from stream_app.summarizer.coverage.search import search
 from stream_app.summarizer.room import Budget, measure_room
 from stream_app.text.analyzer import analyze
 from stream_app.training import trainer
@@ -47,11 +47,11 @@ def test_the_search_comes_close_to_trying_every_set():
     for story in load_stories():
         text = analyze(story["text"], story["title"])
         known, count = model.selector.rank(FeatureTable(text), model).known, len(text.budget_words)
-        prices = Prices(np.ones(count), text.budget_words.astype(float), np.zeros(count, np.int32))
+        prices = np.stack([np.ones(count), text.budget_words])
         sets = [s for size in range(1, 7) for s in combinations(range(count), size)]
         for words in (45, 70):
             room, order = measure_room(text, Budget(words)), np.arange(count, dtype=np.int32)
-            found = search(known, 1.0, room, prices, order, order[:0])
+            found = search(known, 1.0, room, prices, np.zeros(count, np.int32), order, order[:0])
             best = max(expected_gain(known, s) for s in sets if text.budget_words[list(s)].sum() <= words)
             assert text.budget_words[found].sum() <= words
             shares.append(expected_gain(known, found) / best)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, at, kernel, step
+from stream_app.compiled import Floats, Ints, at, step
 from stream_app.features.bags import Bags, sentence_count
 from stream_app.summarizer.coverage.network import AGAIN, USED
 from stream_app.summarizer.coverage.reading import Inputs
@@ -28,7 +28,7 @@ def chance(odds: float) -> float:
     return odds / (1 + odds)
 
 
-@kernel
+@step
 def forecast(terms: Bags, term_odds: Inputs, pairs: Bags, pair_odds: Inputs, pair_value: float) -> Forecast:
     sentences, first_pair = sentence_count(terms.starts), len(terms.frequency)
     items = first_pair + len(pairs.frequency)

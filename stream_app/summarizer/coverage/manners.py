@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.compiled import Ints, kernel, step
+from stream_app.compiled import Ints, step
 from stream_app.features.bags import Bags
 from stream_app.summarizer.room import EXCLUDED, Room
 from stream_app.text.analysis import BOILERPLATE, ENDS_WITH_STOP, HEADING, REPEATS_TITLE
@@ -16,14 +16,12 @@ _WHOLE, _FRAGMENT, _HEADING = range(3)
 
 
 @step
-def _group_near_duplicates(originals: Ints, flags: Ints, pairs: Bags) -> Ints:
+def group_near_duplicates(flags: Ints, pairs: Bags) -> Ints:
     """A pair counts only towards the first sentence that holds it, which keeps this linear."""
     groups, shared = np.zeros(len(flags), np.int32), np.zeros(len(flags) + 1, np.int32)
     holders = np.zeros(len(pairs.frequency), np.int32)  # a sentence's number plus one
     for sentence in range(len(flags)):
         groups[sentence] = sentence
-        if originals[sentence] != EXCLUDED:
-            groups[sentence] = groups[originals[sentence]]
         first, last = pairs.starts[sentence], pairs.starts[sentence + 1]
         for entry in range(first, last):
             holder = holders[pairs.items[entry]]
@@ -39,10 +37,9 @@ def _group_near_duplicates(originals: Ints, flags: Ints, pairs: Bags) -> Ints:
     return groups
 
 
-@kernel
-def readable_candidates(room: Room, flags: Ints, pairs: Bags, taken: Ints) -> Ints:
-    """`room.originals`, with near-duplicates sharing a number, and fragments only if nothing else fits."""
-    groups = _group_near_duplicates(room.originals, flags, pairs)
+@step
+def keep_readable(room: Room, flags: Ints, groups: Ints, taken: Ints, candidates: Ints) -> None:
+    """Fills `candidates`: each sentence's group, unless it is a fragment and something else fits."""
     faults, is_said = np.zeros(len(flags), np.int32), np.zeros(len(flags), np.int32)
     words = stops = 0
     for sentence in range(len(flags)):
@@ -62,6 +59,6 @@ def readable_candidates(room: Room, flags: Ints, pairs: Bags, taken: Ints) -> In
     for sentence in taken:
         is_said[groups[sentence]] = 1
     for sentence in range(len(flags)):
-        if room.originals[sentence] == EXCLUDED or faults[sentence] > allowed or is_said[groups[sentence]]:
-            groups[sentence] = EXCLUDED
-    return groups
+        original = room.originals[sentence]
+        is_out = original == EXCLUDED or faults[sentence] > allowed or is_said[groups[original]]
+        candidates[sentence] = EXCLUDED if is_out else groups[original]

@@ -1,12 +1,11 @@
 """Finds a set of sentences with a high expected gain: greedy by gain per cost, from many first sentences."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from stream_app.compiled import Floats, Ints, at, kernel, step
 from stream_app.summarizer.coverage.gains import Forecast, repeats
 from stream_app.summarizer.coverage.pool import Pool, tabulate, take
+from stream_app.summarizer.coverage.pricing import APPEAL, COST
 from stream_app.summarizer.room import Room
 from stream_app.text.analysis import DANGLING_OPENER
 
@@ -15,16 +14,10 @@ POOL, SEEDS = 64, 16
 DANGLING_START = 0.8
 
 
-class Prices(NamedTuple):
-    """For each sentence."""
-
-    appeal: Floats  # multiplies its gain
-    costs: Floats  # its share of the tightest limit
-    flags: Ints
-
-
 @kernel
-def search(known: Forecast, length: float, room: Room, prices: Prices, order: Ints, taken: Ints) -> Ints:
+def search(
+    known: Forecast, length: float, room: Room, prices: Floats, flags: Ints, order: Ints, taken: Ints
+) -> Ints:
     """`order` lists the candidates, most promising first. A long summary takes several pools in turn."""
     left, row_of = np.ones(len(known.value)), np.zeros(len(known.value), np.int32)
     chosen, members = np.empty(len(order), np.int32), np.empty(POOL, np.int32)
@@ -45,7 +38,9 @@ def search(known: Forecast, length: float, room: Room, prices: Prices, order: In
             size += fits and not used[room.originals[sentence]]
         pool = tabulate(known, left, length, members[:size], row_of)
         rest = Room(room.words, room.chars, room.originals, words, chars, room.max_sentences - count)
-        found = _best_set(pool, members[:size], rest, prices, opener, 1 if count else SEEDS, chosen[count:])
+        found = _best_set(
+            pool, members[:size], rest, prices, flags, opener, 1 if count else SEEDS, chosen[count:]
+        )
         settled = chosen[count : count + found]
         for sentence in settled:
             words, chars = words - room.words[sentence], chars - room.chars[sentence] - 1
@@ -56,7 +51,7 @@ def search(known: Forecast, length: float, room: Room, prices: Prices, order: In
 
 @step
 def _best_set(
-    pool: Pool, members: Ints, room: Room, prices: Prices, opener: int, seeds: int, out: Ints
+    pool: Pool, members: Ints, room: Room, prices: Floats, flags: Ints, opener: int, seeds: int, out: Ints
 ) -> int:
     """Writes the set to `out`, and returns its size."""
     trial, alive = np.empty(len(members), np.int32), np.empty(len(members), np.int32)
@@ -71,13 +66,13 @@ def _best_set(
         words, chars, first = room.max_words, room.max_chars, opener
         while pick >= 0:
             trial[depth] = sentence = members[pick]
-            depth, total = depth + 1, total + prices.appeal[sentence] * gains[pick]
+            depth, total = depth + 1, total + prices[APPEAL, sentence] * gains[pick]
             words, chars = words - room.words[sentence], chars - room.chars[sentence] - 1
             take(pool, pick, worth, gains)
             first, group = min(first, sentence), room.originals[sentence]
             # The densest sentence carries on. The set may also end here, on any sentence that fits.
             kept, pick, densest = 0, -1, -1.0
-            ending, value = -1, total * _opening(prices.flags, first)
+            ending, value = -1, total * _opening(flags, first)
             for place in range(living if depth < room.max_sentences else 0):
                 member = at(alive, place)
                 other = at(members, member)
@@ -88,10 +83,10 @@ def _best_set(
                 ):
                     alive[kept] = member
                     kept += 1
-                    gain = prices.appeal[other] * gains[member]
-                    if gain > densest * prices.costs[other]:
-                        pick, densest = member, gain / prices.costs[other]
-                    ended = (total + gain) * _opening(prices.flags, min(first, other))
+                    gain = prices[APPEAL, other] * gains[member]
+                    if gain > densest * prices[COST, other]:
+                        pick, densest = member, gain / prices[COST, other]
+                    ended = (total + gain) * _opening(flags, min(first, other))
                     if ended > value:
                         ending, value = other, ended
             living = kept

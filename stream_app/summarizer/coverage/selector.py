@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, at, kernel
+from stream_app.compiled import Floats, Ints
 from stream_app.features.table import FeatureTable
-from stream_app.features.views import FeatureOptions, Views
-from stream_app.summarizer.coverage.gains import Forecast, forecast, worth_of
-from stream_app.summarizer.coverage.manners import readable_candidates
-from stream_app.summarizer.coverage.network import USED, Network, predict
-from stream_app.summarizer.coverage.pair_evidence import pair_evidence
+from stream_app.features.views import FeatureOptions
+from stream_app.summarizer.coverage.gains import Forecast
+from stream_app.summarizer.coverage.network import USED, Network
+from stream_app.summarizer.coverage.pricing import PROMISE, price
 from stream_app.summarizer.coverage.reading import Reading
-from stream_app.summarizer.coverage.search import Prices, search
-from stream_app.summarizer.coverage.term_evidence import term_evidence
+from stream_app.summarizer.coverage.scoring import foresee
+from stream_app.summarizer.coverage.search import search
 from stream_app.summarizer.greedy import weigh
 from stream_app.summarizer.model import Model
-from stream_app.summarizer.room import EXCLUDED, Room
-from stream_app.text.analysis import HEADING, Text
+from stream_app.summarizer.room import Room
+from stream_app.text.analysis import Text
 from stream_app.text.reduction import TextOptions, reduce_terms
 from stream_app.text.terms import spellings
 
@@ -28,7 +27,6 @@ USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
 
 _STEMS = TextOptions(stemming="prefix")
 _LENGTH_EFFECT = 0.8
-_HEADING_APPEAL = 0.1
 _WORDS_EXPLAINED = 6
 
 
@@ -52,40 +50,35 @@ class ByCoverage:
     pair_weight: float
 
     def rank(self, table: FeatureTable, model: Model) -> "CoverageRanking":
-        text, views = table.text, table.views(EVERY_WORD)
-        reading, terms, edges = read(text), views.term_bags, views.edges
-        term_odds = predict(self.terms, term_evidence(reading, terms, edges))
-        pair_odds = predict(self.pairs, pair_evidence(reading, terms, edges, term_odds[USED]))
-        known = forecast(terms, term_odds, views.edge_bags, pair_odds, self.pair_weight)
+        text = table.text
         appeal = np.zeros(len(text.budget_words))
         if model.features:
             appeal = weigh(model.weight_vector, table.scaled(model.features, model.options))
-        return CoverageRanking(
-            views, known, appeal, _appraise(known, appeal, text.budget_words, text.sentence_flags)
-        )
+        seen = foresee(read(text), text.budget_words, self.terms, self.pairs, self.pair_weight, appeal)
+        return CoverageRanking(table, appeal, *seen)
 
 
 class CoverageRanking(NamedTuple):
-    views: Views
-    known: Forecast
+    table: FeatureTable
     appeal: Floats
+    known: Forecast
     scores: Floats
+    groups: Ints
 
     def choose(self, room: Room, taken: Ints) -> Ints:
-        flags = self.views.text.sentence_flags
-        candidates = readable_candidates(room, flags, self.views.edge_bags, taken)
+        flags = self.table.text.sentence_flags
+        candidates, prices = np.empty_like(flags), np.empty((3, len(flags)))
+        words, count = price(room, flags, self.groups, self.scores, self.appeal, taken, candidates, prices)
         room = Room(room.words, room.chars, candidates, room.max_words, room.max_chars, room.max_sentences)
-        prices, promise = Prices(self.appeal.copy(), np.empty(len(flags)), flags), np.empty(len(flags))
-        words, count = _price(room, self.scores, prices, promise)
-        order = promise.argsort(kind="stable")[:count].astype(np.int32)
-        chosen = search(self.known, length_factor(words), room, prices, order, taken).tolist()
+        order = prices[PROMISE].argsort(kind="stable")[:count].astype(np.int32)
+        chosen = search(self.known, length_factor(words), room, prices, flags, order, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:
-        bags, names = self.views.term_bags, spellings(self.views.text)
+        bags, names = self.table.views(EVERY_WORD).term_bags, spellings(self.table.text)
         odds = self.known.odds[USED, : len(bags.frequency)]
         starts, items, worth = bags.starts.tolist(), bags.items.tolist(), (odds / (1 + odds)).tolist()
-        shares = (self.appeal / np.sqrt(np.maximum(1, self.views.text.budget_words))).tolist()
+        shares = (self.appeal / np.sqrt(np.maximum(1, self.table.text.budget_words))).tolist()
         explained = []
         for sentence, (score, share) in enumerate(zip(self.scores.tolist(), shares, strict=True)):
             terms = sorted(
@@ -95,41 +88,3 @@ class CoverageRanking(NamedTuple):
             parts["other words"] = sum(worth[term] for term in terms[_WORDS_EXPLAINED:]) * share
             explained.append(parts | {"word pairs": score - sum(parts.values())})
         return explained
-
-
-@kernel
-def _appraise(known: Forecast, appeal: Floats, words: Ints, flags: Ints) -> Floats:
-    """Turns the weighted sum of features in `appeal` into a factor, and returns the scores.
-
-    A score is a gain over the root of the length: half-way between the total and the density.
-    """
-    scores = np.zeros(len(words))
-    for sentence in range(len(words)):
-        appeal[sentence] = min(max(1 + appeal[sentence], 0.05), 20.0)
-        if flags[sentence] & HEADING:
-            appeal[sentence] *= _HEADING_APPEAL
-        gain = 0.0
-        for entry in range(known.starts[sentence], known.starts[sentence + 1]):
-            gain += worth_of(known, at(known.items, entry), 1.0)
-        scores[sentence] = appeal[sentence] * gain / math.sqrt(max(1, words[sentence]))
-    return scores
-
-
-@kernel
-def _price(room: Room, scores: Floats, prices: Prices, promise: Floats) -> tuple[float, int]:
-    """Fills `prices`, and `promise` lowest first. Returns the summary's likely words, and the candidates."""
-    all_words = all_chars = candidates = 0
-    for sentence in range(len(scores)):
-        all_words, all_chars = all_words + room.words[sentence], all_chars + room.chars[sentence]
-    by_length = min(float(room.max_words), room.max_chars * all_words / all_chars)
-    by_count = room.max_sentences * all_words / len(scores)
-    for sentence in range(len(scores)):
-        words, chars = max(1, room.words[sentence]), room.chars[sentence] + 1
-        prices.costs[sentence] = max(words / room.max_words, chars / room.max_chars)
-        if by_count < min(by_length, float(all_words)):
-            # When only sentences are counted, words are free, and the longest sentences would always win.
-            prices.appeal[sentence], prices.costs[sentence] = prices.appeal[sentence] / math.sqrt(words), 1.0
-        is_candidate = room.originals[sentence] != EXCLUDED
-        promise[sentence] = -scores[sentence] / prices.costs[sentence] ** 0.3 if is_candidate else 1.0
-        candidates += is_candidate
-    return min(by_length, by_count), candidates
