@@ -1,6 +1,6 @@
 """Marks the phrases that only say when something happened, or who reported it."""
 
-from stream_app.compiled import Ints, kernel, step
+from stream_app.compiled import Ints, step
 from stream_app.summarizer.headline.grammar import (
     ARTICLE,
     AUXILIARY,
@@ -35,7 +35,7 @@ from stream_app.summarizer.headline.words import (
 from stream_app.text.analysis import CLOSED_CLASS, FUNCTION_WORD, HAS_DIGIT, UNSPACED_WORD
 
 
-@kernel
+@step
 def mark_asides(term_flags: Ints, table: Ints) -> None:
     for column in range(1, table.shape[1] - 1):
         first, end, role = column, column, table[ROLE, column]

@@ -1,6 +1,6 @@
 """Finds each sentence's main verb, as well as word lists can, and the clauses that still wait for theirs."""
 
-from stream_app.compiled import Ints, kernel, step
+from stream_app.compiled import Ints, step
 from stream_app.summarizer.headline.grammar import (
     ARTICLE,
     AUXILIARY,
@@ -36,7 +36,7 @@ _LONGEST_CREDIT = 9  # words, as in ", the ministry said."
 _LONGEST_SUBJECT = 7  # words after "that", names apart: by then its verb has come, known or not
 
 
-@kernel
+@step
 def mark_clauses(order: int, table: Ints) -> None:
     first = 1
     for end in range(1, table.shape[1]):

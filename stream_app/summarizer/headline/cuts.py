@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, Ints, step
 from stream_app.summarizer.headline.clauses import (
     AFTER_VERB,
     BEFORE_VERB,
@@ -98,7 +98,7 @@ _BROKEN_CLAUSE = 8.0  # for ending before a later verb, which leaves nonsense
 _VERB_WITHIN = 12  # words: where no verb is known, it and its object are taken to be among these
 
 
-@kernel
+@step
 def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Ints, costs: Floats) -> None:
     role, gap, aside, stage, flags = table[ROLE], table[GAP], table[ASIDE], table[STAGE], table[FLAGS]
     place = 0

@@ -1,6 +1,6 @@
 """Chooses among the headlines that the search found, each with the names and keywords that fit after it."""
 
-from stream_app.compiled import Floats, Hashes, Ints, kernel, step
+from stream_app.compiled import Floats, Hashes, Ints, step
 from stream_app.summarizer.headline.clauses import MAIN_VERB
 from stream_app.summarizer.headline.cuts import NEVER
 from stream_app.summarizer.headline.grammar import LINK, PLAIN, VERB
@@ -52,7 +52,7 @@ def _next_name(table: Ints, joined: Ints, first: int) -> tuple[int, bool]:
     return end, bool(is_noun and not (is_cut or table[ASIDE, first]))
 
 
-@kernel
+@step
 def list_tags(
     table: Ints,
     totals: Floats,
@@ -85,7 +85,7 @@ def list_tags(
     return count
 
 
-@kernel
+@step
 def choose(
     table: Ints, stems: Hashes, nodes: Floats, tags: Floats, room: int, bar: int, spans: Ints
 ) -> tuple[int, int]:
@@ -120,7 +120,7 @@ def choose(
     return best_runs, best_count
 
 
-@kernel
+@step
 def to_pieces(table: Ints, spans: Ints, runs: int, count: int, pieces: Ints) -> int:
     """A row for each stretch of the source: two characters or zeros to put first, its start and its end."""
     size = 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Ints
+from stream_app.compiled import Floats, Hashes, Ints, kernel
 from stream_app.summarizer.headline.asides import mark_asides
 from stream_app.summarizer.headline.clauses import mark_clauses
 from stream_app.summarizer.headline.grammar import VERB_LAST, Grammar, grammar_of
@@ -25,9 +25,20 @@ class Reading(NamedTuple):
 def read_opening(text: Text, topics: Topics) -> Reading:
     grammar, table = grammar_of(text.language, text.script), lay_out(text)
     guesses = not len(grammar.keys) and grammar.order != VERB_LAST
-    mark_roles(text.codes, FOLDS, text.term_flags, grammar.slots, grammar.keys, grammar.roles, guesses, table)
-    mark_asides(text.term_flags, table)
-    mark_clauses(grammar.order, table)
     signals = np.zeros((table.shape[1], len(SIGNALS)), np.int32)
-    read_signals(text.codes, len(text.sentence_starts), *topics, table, signals)
+    _read(
+        text.codes, FOLDS, text.term_flags, len(text.sentence_starts), *topics, grammar.slots, grammar.keys,
+        grammar.roles, grammar.order, guesses, table, signals,
+    )  # fmt: skip
     return Reading(grammar, table, signals)
+
+
+@kernel
+def _read(
+    codes: Ints, folds: Hashes, term_flags: Ints, sentences: int, weights: Floats, tally: Ints, joined: Ints,
+    slots: Ints, keys: Hashes, roles: Ints, order: int, guesses: bool, table: Ints, signals: Ints,
+) -> None:  # fmt: skip
+    mark_roles(codes, folds, term_flags, slots, keys, roles, guesses, table)
+    mark_asides(term_flags, table)
+    mark_clauses(order, table)
+    read_signals(codes, sentences, weights, tally, joined, table, signals)

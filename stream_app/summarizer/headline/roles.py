@@ -1,6 +1,6 @@
 """Gives each word its role, from the language's lists or, where there are none, from its length."""
 
-from stream_app.compiled import Hashes, Ints, kernel, step
+from stream_app.compiled import Hashes, Ints, step
 from stream_app.summarizer.headline.grammar import (
     AUXILIARY,
     CLOSED,
@@ -33,7 +33,7 @@ from stream_app.summarizer.topics import is_particle
 from stream_app.text.analysis import CAPITALIZED, CLOSED_CLASS, FUNCTION_WORD, NEGATION, UNSPACED_WORD
 
 
-@kernel
+@step
 def mark_roles(
     codes: Ints,
     folds: Hashes,

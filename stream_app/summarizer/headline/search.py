@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, Ints, step
 from stream_app.summarizer.headline.clauses import BEFORE_VERB, MAIN_VERB
 from stream_app.summarizer.headline.cuts import END, LEAVE, NEVER, RESUME, START
 from stream_app.summarizer.headline.grammar import (
@@ -98,7 +98,7 @@ def _put(nodes: Floats, node: int, column: int, depth: int, parent: int, size: f
     nodes[node, SIZE], nodes[node, SCORE] = size, score
 
 
-@kernel
+@step
 def find_runs(table: Ints, costs: Floats, totals: Floats, order: int, room: int, nodes: Floats) -> None:
     """The first LENGTHS nodes become the best whole headline of each length, or get column 0."""
     for length in range(LENGTHS):

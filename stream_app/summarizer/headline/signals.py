@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, Ints, step
 from stream_app.summarizer.collocations import is_among
 from stream_app.summarizer.headline.clauses import AFTER_VERB, BEFORE_VERB, FRONTED, MAIN_VERB
 from stream_app.summarizer.headline.grammar import PLAIN, ROLES, VERB
@@ -56,7 +56,7 @@ def _steps(value: int) -> int:
     return int(_STEP_OF[min(value, len(_STEP_OF) - 1)])
 
 
-@kernel
+@step
 def read_signals(
     codes: Ints,
     sentences: int,
@@ -107,7 +107,7 @@ def read_signals(
         place += not table[ASIDE, column]
 
 
-@kernel
+@step
 def weigh_signals(
     codes: Ints, signals: Ints, weights: Floats, table: Ints, title: Ints, worths: Floats
 ) -> None:

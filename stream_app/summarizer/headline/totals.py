@@ -1,6 +1,6 @@
 """Running totals over the table, so that the search can measure any run or any jump in one subtraction."""
 
-from stream_app.compiled import Floats, Ints, kernel, step
+from stream_app.compiled import Floats, Ints, step
 from stream_app.summarizer.headline.clauses import BEFORE_VERB, MAIN_VERB
 from stream_app.summarizer.headline.grammar import (
     ARTICLE,
@@ -69,7 +69,7 @@ def joint(table: Ints, column: int) -> tuple[int, int]:
     return 0 if flows else table[MARK, column] + 0, 0x20 if is_spaced else 0
 
 
-@kernel
+@step
 def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, totals: Floats) -> None:
     size = 0
     for column in range(1, table.shape[1] - 1):

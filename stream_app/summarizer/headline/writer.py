@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from stream_app.compiled import Floats, Hashes, Ints, kernel
 from stream_app.summarizer.headline.brief import Brief, Limit
 from stream_app.summarizer.headline.cuts import price_cuts
 from stream_app.summarizer.headline.filling import CANDIDATES, MOST_TAGS, choose, list_tags, to_pieces
@@ -42,25 +43,36 @@ class PhraseHeadliner:
         """The pieces of the source that make the phrase, and those that are tags."""
         text, topics = brief.text, brief.topics
         grammar, table, signals = read_opening(text, topics)
-        columns = table.shape[1]
         per_byte, least, room = _measure(brief.limit)
+        bar, comma = separators(text)
+        buffer = np.empty((table.shape[1], 4), np.int32)
+        size, tags = _find_pieces(
+            text.codes, text.stem_hashes, text.title_terms[:_TITLE_WORDS], *topics, table, signals,
+            self._weights, grammar.order, grammar.prefixes, per_byte, least, room, len(bar), len(comma),
+            buffer,
+        )  # fmt: skip
+        pieces = buffer[:size].tolist()
+        return pieces[: size - tags], pieces[size - tags :]
 
-        worths, costs, totals = np.zeros(columns), np.empty((4, columns)), np.zeros((TOTALS, columns))
-        weigh_signals(text.codes, signals, self._weights, table, text.title_terms[:_TITLE_WORDS], worths)
-        price_cuts(grammar.order, grammar.prefixes, text.codes, topics.joined, table, costs)
-        add_up(text.codes, table, worths, per_byte, least, totals)
-        nodes = np.empty((LENGTHS + columns * NODES_PER_COLUMN, 5))
-        find_runs(table, costs, totals, grammar.order, room, nodes)
 
-        letter, (bar, comma) = max(per_byte, least), separators(text)
-        tags, spans = np.empty((CANDIDATES + 1, 4)), np.empty((2, MOST_RUNS + MOST_TAGS, 2), np.int32)
-        tags = tags[: list_tags(table, totals, *topics, letter, letter * len(comma), tags)]
-        runs, count = choose(
-            table, text.stem_hashes, nodes, tags, room, letter * (len(bar) - len(comma)), spans
-        )
-        buffer = np.empty((columns, 4), np.int32)
-        pieces = buffer[: to_pieces(table, spans[0], runs, count, buffer)].tolist()
-        return pieces[: len(pieces) - count + runs], pieces[len(pieces) - count + runs :]
+@kernel
+def _find_pieces(
+    codes: Ints, stems: Hashes, title: Ints, topic_weights: Floats, tally: Ints, joined: Ints, table: Ints,
+    signals: Ints, weights: Floats, order: int, prefixes: Ints, per_byte: int, least: int, room: int,
+    bar: int, comma: int, pieces: Ints,
+) -> tuple[int, int]:  # fmt: skip
+    """Fills `pieces` in one call from Python. Returns their number, and how many of the last are tags."""
+    columns, letter = table.shape[1], max(per_byte, least)
+    worths, costs, totals = np.zeros(columns), np.zeros((4, columns)), np.zeros((TOTALS, columns))
+    weigh_signals(codes, signals, weights, table, title, worths)
+    price_cuts(order, prefixes, codes, joined, table, costs)
+    add_up(codes, table, worths, per_byte, least, totals)
+    nodes = np.empty((LENGTHS + columns * NODES_PER_COLUMN, 5))
+    find_runs(table, costs, totals, order, room, nodes)
+    tags, spans = np.empty((CANDIDATES + 1, 4)), np.empty((2, MOST_RUNS + MOST_TAGS, 2), np.int32)
+    listed = list_tags(table, totals, topic_weights, tally, joined, letter, letter * comma, tags)
+    runs, count = choose(table, stems, nodes, tags[:listed], room, letter * (bar - comma), spans)
+    return to_pieces(table, spans[0], runs, count, pieces), count - runs
 
 
 def _measure(limit: Limit) -> tuple[int, int, int]:
