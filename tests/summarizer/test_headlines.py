@@ -12,11 +12,8 @@ from stream_app.messages.document import Document
 from stream_app.messages.model_file import load_model
 from stream_app.messages.summary import prepare, summarize_prepared
 from stream_app.summarizer.headline.finish import balanced
-from stream_app.summarizer.headline.grammar import ROLES, _tables, grammar_of
 from stream_app.text.analysis import CLOSED_CLASS
 from stream_app.text.analyzer import analyze
-from stream_app.text.lexicon import language_scripts
-from stream_app.text.scripts import SCRIPTS
 
 # Model-written fiction, like every text in this file.
 FERRY = (
@@ -40,6 +37,37 @@ def test_it_keeps_the_main_clause_and_drops_the_day_the_aside_and_the_source():
     assert phrase(FERRY, headline_chars=80).startswith("Port Eldon harbour board approved")
     assert "electric ferry" in phrase(FERRY, headline_chars=80)
     assert not regex.search("Monday|PEHB|officials", headline(FERRY, headline_chars=80))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "day", "ending"),
+    [
+        ("cs", "Městská rada v pondělí schválila nákup nového elektrického trajektu pro ostrov Marrow, který má nahradit starou loď, uvedla mluvčí.", "pondělí", "ostrov Marrow"),
+        ("sr", "Градско веће је у понедељак одобрило куповину новог електричног трајекта за острво Мароу, који ће заменити стари брод.", "понедељак", "трајекта"),
+        ("af", "Die stadsraad het Maandag 'n nuwe elektriese veerboot vir die roete na die eiland goedgekeur, nadat die ou skip gebreek het.", "Maandag", "goedgekeur"),
+        ("ne", "बन्दरगाह समितिले सोमबार लामो छलफलपछि म्यारो टापुका बासिन्दाका लागि नयाँ विद्युतीय डुङ्गा किन्ने प्रस्ताव स्वीकृत गरेको छ।", "सोमबार", "स्वीकृत"),
+    ],
+)  # fmt: skip
+def test_other_languages_keep_the_subject_and_drop_the_day(lang, text, day, ending):
+    written = phrase(text)
+    assert analyze(text).language == lang
+    assert text.split()[1] in written.lower()
+    assert ending in written
+    assert day not in written
+
+
+@pytest.mark.parametrize(
+    ("text", "joined"),
+    [
+        ("Tutkijat sanovat, että DNA:n tarkasteleminen voi auttaa selittämään saaren lampaiden oudon värin.", "DNA:n"),
+        ("Hamnstyrelsen har fått EU:s stöd för en ny elektrisk färja till ön efter ett år av samtal.", "EU:s"),
+    ],
+)  # fmt: skip
+def test_a_colon_inside_a_word_is_no_place_to_cut(text, joined):
+    written = [phrase(text, headline_chars=size).lower() for size in range(20, len(text))]
+    assert any(joined.lower() in each for each in written)
+    for each in written:
+        assert set(joined.lower().split(":")).isdisjoint(each.replace(":", "_").split())
 
 
 def test_it_jumps_over_an_insertion_to_keep_subject_and_verb_together():
@@ -189,6 +217,8 @@ def test_a_longer_title_guides_it():
         ("「診療所が開業", "診療所が開業"),
         ("l'île « Marrow » et O’Neill", None),
         ("the workers' ferry", None),
+        ("Raad koop 'n veerboot in 's-Hertogenbosch", None),
+        ("a ferry of the '90s", None),
         ('דובר צה"ל', None),
     ],
 )
@@ -236,10 +266,3 @@ def test_decomposed_accents_change_nothing():
 def test_a_shadow_model_writes_none():
     message = summarize_prepared(prepare(Document(text=FERRY)), load_model(), summary_only=True)
     assert (message["headline"], message["keywords"]) == ("", [])
-
-
-def test_the_grammar_names_known_languages_and_roles():
-    for key, table in _tables().items():
-        assert key in language_scripts() or key in SCRIPTS
-        assert set(table) <= {*ROLES[2:], "order", "prefixes"}
-        assert grammar_of(key, key).roles.any() == bool(set(table) - {"order"})

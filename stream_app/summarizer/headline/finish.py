@@ -9,10 +9,12 @@ from stream_app.text.analysis import CLOSED_CLASS, Text
 from stream_app.text.cutting import collapse
 
 _SUSPECTS = frozenset("()[]{}（）【】《》〈〉「」『』\"“”„«»‹›'‘’‚")
-# Not an apostrophe, nor the marks in Hebrew abbreviations and loan words.
+# Not an apostrophe, even the one that opens 's-Hertogenbosch or '90s, nor
+# the marks in Hebrew abbreviations and loan words.
 _MARK = regex.compile(
     r"""[()\[\]{}（）【】《》〈〉「」『』«»‹›„‚]"""
-    r"""|(?<!\p{Hebr})["“”]|["“”](?!\p{Hebr})|(?<![\p{L}\p{M}\d])['‘’]|(?<![\p{Hebr}])['‘’](?![\p{L}\d])"""
+    r"""|(?<!\p{Hebr})["“”]|["“”](?!\p{Hebr})|(?<![\p{L}\p{M}\d])['‘’](?![nst][\s-]|\d0s)"""
+    r"""|(?<![\p{Hebr}])['‘’](?![\p{L}\d])"""
     r"""|(?<=[\p{Han}\p{Hangul}])['‘’]"""
 )
 _PAIRS = regex.compile(r"""\(\)|\[\]|\{\}|（）|【】|《》|〈〉|「」|『』|""|“”|„[“”]|””|«»|»«|‹›|''|‘’|‚‘""")

@@ -1,4 +1,7 @@
-"""The parts that words play in a phrase, and each language's table of them, read from `grammar.toml`."""
+"""The parts that words play in a phrase, and each language's table of them, read from `grammars/`.
+
+In a list, "_" is a space and "*ed" is an ending. The longest entry that matches wins.
+"""
 
 import tomllib
 from functools import cache
@@ -12,7 +15,7 @@ from stream_app.text.folding import ADDEND, FACTOR, finish_hash
 from stream_app.text.lexicon import index_words
 from stream_app.text.terms import find_slot
 
-# Neighbours here are tested as ranges. All but the first two can be lists in `grammar.toml`.
+# Neighbours here are tested as ranges. All but the first two can be lists in `grammars/`.
 ROLES = (
     "edge", "closed", "plain", "articles", "prepositions", "links", "conjunctions", "clauses", "complements",
     "auxiliaries", "verbs", "speech", "light_verbs", "unfinished", "sources", "sources_after", "times",
@@ -44,7 +47,8 @@ class Grammar(NamedTuple):
 
 @cache
 def grammar_of(language: str, script: str) -> Grammar:
-    table = _tables().get(language) or _tables().get(script, {})
+    shared = _read(script)
+    table = shared | shared.get(language, {})
     entries = [(entry, role) for role, name in enumerate(ROLES) for entry in table.get(name, "").split()]
     words = [entry.lstrip("*") for entry, _ in entries]
     slots, keys, rows = index_words([*words, *(word[i:] for word in words for i in range(1, len(word)))])
@@ -78,5 +82,7 @@ def look_up(
 
 
 @cache
-def _tables() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "grammar.toml").read_text(encoding="utf-8"))
+def _read(script: str) -> dict[str, Any]:
+    """A table for each language, after the settings that hold for the whole script."""
+    file = files(__package__) / "grammars" / f"{script}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}

@@ -104,7 +104,10 @@ def _fill(
                         gap |= BROKEN
                     elif is_among(code, _TITLE_MARKS):
                         in_title = True
-                    elif word > first and flags[word] & flags[word - 1] & IN_BRACKETS:
+                    elif word > first and (
+                        flags[word] & flags[word - 1] & IN_BRACKETS
+                        or (i == ends[word - 1] and _is_inner_colon(codes, i + 0))
+                    ):
                         continue
                     elif (
                         is_among(code, _COMMAS) or is_among(code, _COLONS) or (code == 0x2D and gap & SPACED)
@@ -143,6 +146,12 @@ def _fill(
         if rank:
             break
     return size
+
+
+@step
+def _is_inner_colon(codes: Ints, i: int) -> bool:
+    """As before a Finnish or Swedish ending: EU:n, USA:s."""
+    return bool(codes[i] == 0x3A and codes[i - 1] < 0x5B and 0x61 <= codes[i + 1] <= 0x7A)
 
 
 @step
