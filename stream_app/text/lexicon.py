@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ class Lexicon:
 
 @cache
 def lexicon_of(script: str) -> Lexicon:
-    settings = _read(script)
+    settings = read_lists(_FOLDER, script)
     tables: dict[str, dict[str, Any]] = {"": {}}
     tables |= {code: table for code, table in settings.items() if isinstance(table, dict)}
     entries = [
@@ -76,7 +77,8 @@ def lexicon_of(script: str) -> Lexicon:
         for column, (code, table) in enumerate(tables.items())
         for listed, flags in _entries(code, table)
     ]
-    entries += [(listed, -1, flags) for table in (_read("any"), settings) for listed, flags in _own(table)]
+    shared = (read_lists(_FOLDER, "any"), settings)
+    entries += [(listed, -1, flags) for table in shared for listed, flags in _own(table)]
     slots, keys, rows = index_words([word for listed, _, _ in entries for word in listed])
     flags = np.zeros((len(keys), len(tables)), np.int16)
     ends = np.cumsum([len(listed) for listed, _, _ in entries], dtype=int)
@@ -106,8 +108,9 @@ def language_scripts() -> dict[str, str]:
     }
 
 
-def _read(name: str) -> dict[str, Any]:
-    file = _FOLDER / f"{name}.toml"
+def read_lists(folder: Traversable, name: str) -> dict[str, Any]:
+    """What holds for a whole script, and a table for each language. Not every script has a file."""
+    file = folder / f"{name}.toml"
     return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
 
 

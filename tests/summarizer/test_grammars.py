@@ -27,7 +27,7 @@ each_table = pytest.mark.parametrize(("script", "language", "table"), list(table
 def test_a_table_names_a_known_language_and_known_roles(script, language, table):
     assert language_scripts()[language] == script if language else script in (*SCRIPTS, "Jpan", "Kore")
     assert set(table) <= {*ROLES[2:], *SETTINGS}
-    assert grammar_of(language, script).roles.any() or set(table) <= SETTINGS
+    assert grammar_of(language, script).roles.any() == bool(set(table) - {"order"})
 
 
 @each_table

@@ -3,7 +3,6 @@
 In a list, "_" is a space and "*ed" is an ending. The longest entry that matches wins.
 """
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ import numpy as np
 
 from stream_app.compiled import Hashes, Ints, step
 from stream_app.text.folding import ADDEND, FACTOR, finish_hash
-from stream_app.text.lexicon import index_words
+from stream_app.text.lexicon import index_words, read_lists
 from stream_app.text.terms import find_slot
 
 # Neighbours here are tested as ranges. All but the first two can be lists in `grammars/`.
@@ -83,6 +82,4 @@ def look_up(
 
 @cache
 def _read(script: str) -> dict[str, Any]:
-    """A table for each language, after the settings that hold for the whole script."""
-    file = files(__package__) / "grammars" / f"{script}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+    return read_lists(files(__package__) / "grammars", script)
