@@ -212,6 +212,10 @@ def test_a_longer_title_guides_it():
     ("cut", "mended"),
     [
         ('He called it "a fine', "He called it a fine"),
+        ('Tern" replaces the old name "Gull', "Tern replaces the old name Gull"),
+        ('Ferry "Tern" sails', None),
+        ('Ferry "Tern", and "Gull" sail', None),
+        ('le bac " Tern " part', None),
         ("Arche de Noé » ouverte", "Arche de Noé ouverte"),
         ("Marrow Nine' freed", "Marrow Nine freed"),
         ("「診療所が開業", "診療所が開業"),

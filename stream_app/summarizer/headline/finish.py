@@ -18,6 +18,8 @@ _MARK = regex.compile(
     r"""|(?<=[\p{Han}\p{Hangul}])['‘’]"""
 )
 _PAIRS = regex.compile(r"""\(\)|\[\]|\{\}|（）|【】|《》|〈〉|「」|『』|""|“”|„[“”]|””|«»|»«|‹›|''|‘’|‚‘""")
+# Straight quotes pair up whichever way they face.
+_OPENS_ON_CLOSING = regex.compile(r'[^"]*[^\s"(\[:]" ')
 _POSSESSIVE = regex.compile(r"s['’] ")
 _GRAPHEME = regex.compile(r"\X")
 
@@ -46,6 +48,8 @@ def balanced(phrase: str) -> str:
     if _SUSPECTS.isdisjoint(phrase):
         return phrase
     marks = "".join(_MARK.findall(phrase))
+    if '"' in marks and _OPENS_ON_CLOSING.match(phrase):
+        return collapse(_MARK.sub("", phrase))
     while (rest := _PAIRS.sub("", marks)) != marks:
         marks = rest
     if not marks or (marks in ("'", "’") and _POSSESSIVE.search(phrase)):
