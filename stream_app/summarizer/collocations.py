@@ -25,6 +25,14 @@ def is_among(value: int, values: Ints) -> bool:
     return found
 
 
+@step
+def is_own_dot(codes: Ints, start: int, end: int) -> bool:
+    """Whether the word is followed by a dot that is part of it, as in "U.S."."""
+    return bool(
+        start + 2 < end < len(codes) and codes[end] == codes[end - 2] == 0x2E and codes[end - 1] > 0x40
+    )
+
+
 @kernel
 def join_words(
     codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, hashes: Hashes, known: Hashes,

@@ -1,12 +1,15 @@
 """A document's keywords: its weightiest words, each with the name or collocation that it stands in."""
 
+from typing import NamedTuple
+
 import numpy as np
 import regex
 
 from stream_app.compiled import Floats, Hashes, Ints, kernel, step
+from stream_app.summarizer.collocations import is_own_dot
 from stream_app.summarizer.headline.grammar import PLAIN, POSTPOSITION, grammar_of, look_up
 from stream_app.summarizer.topics import COUNT, FIRST, LOWER, UPPER, Topics
-from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, Text
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, SHORTENED, Text
 from stream_app.text.characters import FOLDS
 from stream_app.text.folding import ADDEND
 
@@ -23,19 +26,23 @@ _KOREAN_PARTICLE = regex.compile(
 )
 
 
-def find_keywords(text: Text, topics: Topics) -> list[str]:
-    """Best first, as the source spells them."""
+class Keywords(NamedTuple):
+    spellings: list[str]  # best first, as the source has them
+    outer_terms: list[int]  # of the first and last word of each
+
+
+def find_keywords(text: Text, topics: Topics) -> Keywords:
     grammar, starts, ends = grammar_of(text.language, text.script), text.word_starts, text.word_ends
-    candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 4), np.int32)
+    candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 6), np.int32)
     _rank(starts, ends, text.word_flags, text.terms, text.title_terms, *topics, candidates)
     count = _choose(
-        text.codes, FOLDS, starts, ends, text.word_flags, grammar.slots, grammar.keys, grammar.roles,
-        candidates, chosen,
+        text.codes, FOLDS, starts, ends, text.word_flags, text.terms, text.term_flags, grammar.slots,
+        grammar.keys, grammar.roles, candidates, chosen,
     )  # fmt: skip
-    keywords = [text.source[start:end] for _, _, start, end in chosen[:count].tolist()]
+    keywords = [text.source[start:end] for start, end in chosen[:count, 2:4].tolist()]
     if text.language == "ko":
-        return list(dict.fromkeys(_without_particle(keyword, text.source) for keyword in keywords))
-    return keywords
+        keywords = list(dict.fromkeys(_without_particle(keyword, text.source) for keyword in keywords))
+    return Keywords(keywords, chosen[:count, 4:].ravel().tolist())
 
 
 def _without_particle(keyword: str, source: str) -> str:
@@ -123,10 +130,13 @@ def _is_form_of(codes: Ints, folds: Hashes, start: int, end: int, other: int, ot
 
 @kernel
 def _choose(
-    codes: Ints, folds: Hashes, starts: Ints, ends: Ints, flags: Ints, slots: Ints, keys: Hashes, roles: Ints,
-    candidates: Floats, chosen: Ints,
+    codes: Ints, folds: Hashes, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints,
+    slots: Ints, keys: Hashes, roles: Ints, candidates: Floats, chosen: Ints,
 ) -> int:  # fmt: skip
-    """Passes over verbs, days and near-duplicates. A row of `chosen` is a span in words, then in offsets."""
+    """Passes over verbs, days, bare titles and near-duplicates.
+
+    A row of `chosen` is a span in words, the same in offsets, then its first and last terms.
+    """
     count = 0
     for place in range(_CANDIDATES):
         first, end, head = (
@@ -136,10 +146,12 @@ def _choose(
         )
         if count == MOST or candidates[place, _SCORE] <= _WEAK * candidates[0, _SCORE] * (count >= FEWEST):
             break
-        role, _, is_ending = look_up(codes, folds, slots, keys, roles, starts[head] + 0, ends[head] + 0)
+        stop = ends[end - 1] + is_own_dot(codes, starts[end - 1] + 0, ends[end - 1] + 0)
+        role, _, is_ending = look_up(codes, folds, slots, keys, roles, starts[head] + 0, stop)
         is_new = end - first > 1 or role <= PLAIN or role >= POSTPOSITION
         # An ending proves little about a name, or about the word that the text uses most.
         is_new = is_new or (is_ending and (flags[head] & CAPITALIZED > 0 or place == 0))
+        is_new = is_new and (end - first > 1 or not term_flags[terms[head]] & SHORTENED)
         shared = 0
         for earlier in range(count if is_new else 0):
             for other in range(chosen[earlier, 0], chosen[earlier, 1]):
@@ -149,11 +161,8 @@ def _choose(
                     ):
                         shared += 1 + (word == head)
         if is_new and shared < 2 and 1 < ends[end - 1] - starts[first] <= _LONGEST_CHARS:
-            chosen[count, 0], chosen[count, 1], chosen[count, 2], chosen[count, 3] = (
-                first,
-                end,
-                starts[first],
-                ends[end - 1],
-            )
+            chosen[count, 0], chosen[count, 1] = first, end
+            chosen[count, 2], chosen[count, 3] = starts[first], stop
+            chosen[count, 4], chosen[count, 5] = terms[first], terms[end - 1]
             count += 1
     return count

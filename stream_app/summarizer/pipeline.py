@@ -5,6 +5,7 @@ from typing import NamedTuple
 from stream_app.features.table import FeatureTable
 from stream_app.summarizer.extract import Extract, extract
 from stream_app.summarizer.focus import Match, Terms, prefer
+from stream_app.summarizer.foreign import has_foreign_function_word, with_foreign_function_words
 from stream_app.summarizer.headline.brief import Brief, Limit
 from stream_app.summarizer.keywords import find_keywords
 from stream_app.summarizer.model import Model, Ranking
@@ -38,5 +39,11 @@ def summarize(
 def brief_headline(text: Text, model: Model, summary: Summary, limit: Limit) -> Brief:
     """The keywords, and all else that `model.headliner` writes from."""
     topics = find_topics(text, model.background)
+    keywords = find_keywords(text, topics)
+    # Few documents quote another language at length, so only those pay for a second reading.
+    if has_foreign_function_word(text, topics, keywords.outer_terms):
+        text = with_foreign_function_words(text, topics)
+        topics = find_topics(text, model.background)
+        keywords = find_keywords(text, topics)
     sentences = [piece.sentence for piece in summary.extract.pieces]
-    return Brief(text, topics, find_keywords(text, topics), sentences, limit)
+    return Brief(text, topics, keywords.spellings, sentences, limit)

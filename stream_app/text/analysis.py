@@ -29,6 +29,7 @@ UNSPACED_WORD = 256  # in a script without spaces
 FUNCTION_WORD = 1
 NEGATION = 2
 CLOSED_CLASS = 4  # the function words that no phrase can end on: articles, prepositions, conjunctions
+SHORTENED = 8  # "Mr" or "Inc", which names nothing alone
 
 
 @dataclass(frozen=True, slots=True)

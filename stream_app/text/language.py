@@ -3,9 +3,9 @@
 import numpy as np
 
 from stream_app.compiled import Hashes, Ints, kernel
-from stream_app.text.analysis import ALL_CAPITALS
+from stream_app.text.analysis import ALL_CAPITALS, SHORTENED
 from stream_app.text.characters import SCRIPT_SHIFT
-from stream_app.text.lexicon import COMMON, OPENER, TERM_FLAGS, Flags, Lexicon
+from stream_app.text.lexicon import ABBREVIATION, COMMON, OPENER, PREFIX, TERM_FLAGS, Flags, Lexicon
 from stream_app.text.scripts import SCRIPTS, main_script
 from stream_app.text.terms import find_slot
 from stream_app.text.words import END, FIRST, FLAGS, LETTERS, LISTED, START, TERM
@@ -88,4 +88,5 @@ def _flag(words: Ints, listed: Flags, column: int, tally: Ints, shouting: bool, 
     for word in range(words.shape[1] - 1):
         words[LISTED, word] = flags[words[TERM, word]]
     for term in range(len(flags)):
-        flags[term] &= TERM_FLAGS
+        is_shortened = flags[term] & (PREFIX | ABBREVIATION) > 0 and tally[_PLAIN, term] > 0
+        flags[term] = flags[term] & TERM_FLAGS | SHORTENED * is_shortened

@@ -67,6 +67,43 @@ def test_an_unlisted_language_loses_its_short_words():
     }
 
 
+STORIES = {story["lang"]: story["text"] for story in load_stories()}
+QUOTATIONS = {
+    "The head of the port said that the end of the strike was in the hands of the crew of the ferry, and "
+    "that the rest of the fleet was in the care of the state.": {"the", "of", "of the"},
+    "Le chef de la police de la ville a dit que la fin de la grève de la flotte est dans les mains de la "
+    "maire et de la reine de la région.": {"de", "la", "de la"},
+    "यह नाव नई है और यह पुल पुराना है लेकिन यह घाट बंद है और यह सड़क खुली है और यह गाँव दूर है।": {"है", "यह", "और"},
+}
+
+
+@pytest.mark.parametrize("quotation", QUOTATIONS, ids=["en", "fr", "hi"])
+@pytest.mark.parametrize("language", STORIES)
+def test_no_function_word_of_a_quoted_language(language, quotation):
+    summary = summarize(f"{STORIES[language]}\n\n{quotation}")
+    tags = summary["headline"].partition("|")[2].replace(",", " ").split()
+    assert len(summary["keywords"]) >= 5
+    assert not QUOTATIONS[quotation] & {word.lower() for word in summary["keywords"] + tags}
+
+
+def test_a_word_that_only_looks_foreign_stays():
+    text = (
+        "A war has closed the port. The war began in the north, and a man who fled the war says that many "
+        "will die. Few boats have sailed since the war reached the coast."
+    )
+    assert "war" in keywords(text)
+
+
+def test_a_title_of_address_is_no_keyword_and_initials_keep_their_dot():
+    summary = summarize(
+        "Mr. Brill sold the ferry. The U.N. had asked Mr. Brill and Mr. Okoro for it at 6 p.m. on Monday. "
+        "Mr. Okoro met the U.N. at 7 p.m. and Dr. Vane at 8 p.m. in the harbour."
+    )
+    found = summary["keywords"] + summary["headline"].partition(" | ")[2].split(", ")
+    assert "U.N." in found
+    assert not {"Mr", "Dr", "p.m", "p.m.", "U.N"} & set(found)
+
+
 def test_a_title_lifts_its_words():
     assert "government" not in keywords(BANK)[:3]
     assert "government" in keywords(BANK, title="Government")[:3]

@@ -21,7 +21,7 @@ from stream_app.summarizer.headline.words import (
     WORD,
 )
 from stream_app.summarizer.topics import COUNT, LOWER, UPPER
-from stream_app.text.analysis import HAS_DIGIT
+from stream_app.text.analysis import HAS_DIGIT, SHORTENED
 
 MOST_TAGS = 3
 CANDIDATES = 10
@@ -56,6 +56,7 @@ def _next_name(table: Ints, joined: Ints, first: int) -> tuple[int, bool]:
 def list_tags(
     table: Ints,
     totals: Floats,
+    term_flags: Ints,
     topic: Floats,
     tally: Ints,
     joined: Ints,
@@ -74,6 +75,7 @@ def list_tags(
         is_key = tally[UPPER, term] > tally[LOWER, term] or tally[COUNT, term] > (
             1 if size > 8 * letter else 2
         )
+        is_key = is_key and (end - first > 1 or not term_flags[term] & SHORTENED)
         if is_noun and is_key and topic[term] and length > 1 and worth > _LEAST_WORTH:
             place, count, density = count, min(CANDIDATES, count + 1), worth / (size + 5 * letter)
             while place and density > tags[place - 1, _WORTH] / (tags[place - 1, _SIZE] + 5 * letter):

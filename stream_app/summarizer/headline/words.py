@@ -3,7 +3,7 @@
 import numpy as np
 
 from stream_app.compiled import Ints, kernel, step
-from stream_app.summarizer.collocations import HYPHENS, code_points, is_among
+from stream_app.summarizer.collocations import HYPHENS, code_points, is_among, is_own_dot
 from stream_app.summarizer.topics import is_hiragana
 from stream_app.text.analysis import (
     BOILERPLATE,
@@ -168,9 +168,6 @@ def _with_signs(codes: Ints, start: int, end: int, taken: int) -> tuple[int, int
         and codes[end + 2] < 0x30
     ):
         end += 1
-    while end < len(codes) and (
-        is_among(codes[end] + 0, _SIGNS)
-        or (codes[end] == 0x2E and end > start + 2 and codes[end - 2] == 0x2E and codes[end - 1] > 0x40)
-    ):
+    while end < len(codes) and (is_among(codes[end] + 0, _SIGNS) or is_own_dot(codes, start, end)):
         end += 1
     return start, end

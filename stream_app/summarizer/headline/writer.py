@@ -47,9 +47,9 @@ class PhraseHeadliner:
         bar, comma = separators(text)
         buffer = np.empty((table.shape[1], 4), np.int32)
         size, tags = _find_pieces(
-            text.codes, text.stem_hashes, text.title_terms[:_TITLE_WORDS], *topics, table, signals,
-            self._weights, grammar.order, grammar.prefixes, per_byte, least, room, len(bar), len(comma),
-            buffer,
+            text.codes, text.stem_hashes, text.term_flags, text.title_terms[:_TITLE_WORDS], *topics, table,
+            signals, self._weights, grammar.order, grammar.prefixes, per_byte, least, room, len(bar),
+            len(comma), buffer,
         )  # fmt: skip
         pieces = buffer[:size].tolist()
         return pieces[: size - tags], pieces[size - tags :]
@@ -57,9 +57,9 @@ class PhraseHeadliner:
 
 @kernel
 def _find_pieces(
-    codes: Ints, stems: Hashes, title: Ints, topic_weights: Floats, tally: Ints, joined: Ints, table: Ints,
-    signals: Ints, weights: Floats, order: int, prefixes: Ints, per_byte: int, least: int, room: int,
-    bar: int, comma: int, pieces: Ints,
+    codes: Ints, stems: Hashes, term_flags: Ints, title: Ints, topic_weights: Floats, tally: Ints,
+    joined: Ints, table: Ints, signals: Ints, weights: Floats, order: int, prefixes: Ints, per_byte: int,
+    least: int, room: int, bar: int, comma: int, pieces: Ints,
 ) -> tuple[int, int]:  # fmt: skip
     """Fills `pieces` in one call from Python. Returns their number, and how many of the last are tags."""
     columns, letter = table.shape[1], max(per_byte, least)
@@ -70,7 +70,7 @@ def _find_pieces(
     nodes = np.empty((LENGTHS + columns * NODES_PER_COLUMN, 5))
     find_runs(table, costs, totals, order, room, nodes)
     tags, spans = np.empty((CANDIDATES + 1, 4)), np.empty((2, MOST_RUNS + MOST_TAGS, 2), np.int32)
-    listed = list_tags(table, totals, topic_weights, tally, joined, letter, letter * comma, tags)
+    listed = list_tags(table, totals, term_flags, topic_weights, tally, joined, letter, letter * comma, tags)
     runs, count = choose(table, stems, nodes, tags[:listed], room, letter * (bar - comma), spans)
     return to_pieces(table, spans[0], runs, count, pieces), count - runs
 
