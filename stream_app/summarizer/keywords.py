@@ -9,7 +9,7 @@ from stream_app.compiled import Floats, Hashes, Ints, kernel, step
 from stream_app.summarizer.collocations import is_own_dot
 from stream_app.summarizer.headline.grammar import PLAIN, POSTPOSITION, grammar_of, look_up
 from stream_app.summarizer.topics import COUNT, FIRST, LOWER, UPPER, Topics
-from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, SHORTENED, Text
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, MAYBE_FOREIGN, SHORTENED, Text
 from stream_app.text.characters import FOLDS
 from stream_app.text.folding import ADDEND
 
@@ -28,21 +28,22 @@ _KOREAN_PARTICLE = regex.compile(
 
 class Keywords(NamedTuple):
     spellings: list[str]  # best first, as the source has them
-    outer_terms: list[int]  # of the first and last word of each
+    suspects: list[int]  # the terms at their ends that may be function words of another language
 
 
 def find_keywords(text: Text, topics: Topics) -> Keywords:
     grammar, starts, ends = grammar_of(text.language, text.script), text.word_starts, text.word_ends
-    candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 6), np.int32)
+    candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 5), np.int32)
     _rank(starts, ends, text.word_flags, text.terms, text.title_terms, *topics, candidates)
     count = _choose(
         text.codes, FOLDS, starts, ends, text.word_flags, text.terms, text.term_flags, grammar.slots,
         grammar.keys, grammar.roles, candidates, chosen,
     )  # fmt: skip
-    keywords = [text.source[start:end] for start, end in chosen[:count, 2:4].tolist()]
+    rows = chosen[:count].tolist()
+    keywords = [text.source[start:end] for _, _, start, end, _ in rows]
     if text.language == "ko":
         keywords = list(dict.fromkeys(_without_particle(keyword, text.source) for keyword in keywords))
-    return Keywords(keywords, chosen[:count, 4:].ravel().tolist())
+    return Keywords(keywords, [row[4] for row in rows if row[4] >= 0])
 
 
 def _without_particle(keyword: str, source: str) -> str:
@@ -135,7 +136,7 @@ def _choose(
 ) -> int:  # fmt: skip
     """Passes over verbs, days, bare titles and near-duplicates.
 
-    A row of `chosen` is a span in words, the same in offsets, then its first and last terms.
+    A row of `chosen` is a span in words, the same in offsets, then a term that may be foreign or -1.
     """
     count = 0
     for place in range(_CANDIDATES):
@@ -163,6 +164,7 @@ def _choose(
         if is_new and shared < 2 and 1 < ends[end - 1] - starts[first] <= _LONGEST_CHARS:
             chosen[count, 0], chosen[count, 1] = first, end
             chosen[count, 2], chosen[count, 3] = starts[first], stop
-            chosen[count, 4], chosen[count, 5] = terms[first], terms[end - 1]
+            outer = terms[first if term_flags[terms[first]] & MAYBE_FOREIGN else end - 1]
+            chosen[count, 4] = outer if term_flags[outer] & MAYBE_FOREIGN else -1
             count += 1
     return count

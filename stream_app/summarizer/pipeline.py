@@ -5,7 +5,7 @@ from typing import NamedTuple
 from stream_app.features.table import FeatureTable
 from stream_app.summarizer.extract import Extract, extract
 from stream_app.summarizer.focus import Match, Terms, prefer
-from stream_app.summarizer.foreign import has_foreign_function_word, with_foreign_function_words
+from stream_app.summarizer.foreign import is_foreign_function_word, with_foreign_function_words
 from stream_app.summarizer.headline.brief import Brief, Limit
 from stream_app.summarizer.keywords import find_keywords
 from stream_app.summarizer.model import Model, Ranking
@@ -41,7 +41,7 @@ def brief_headline(text: Text, model: Model, summary: Summary, limit: Limit) -> 
     topics = find_topics(text, model.background)
     keywords = find_keywords(text, topics)
     # Few documents quote another language at length, so only those pay for a second reading.
-    if has_foreign_function_word(text, topics, keywords.outer_terms):
+    if keywords.suspects and any(is_foreign_function_word(text, topics, term) for term in keywords.suspects):
         text = with_foreign_function_words(text, topics)
         topics = find_topics(text, model.background)
         keywords = find_keywords(text, topics)

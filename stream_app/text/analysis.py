@@ -30,6 +30,9 @@ FUNCTION_WORD = 1
 NEGATION = 2
 CLOSED_CLASS = 4  # the function words that no phrase can end on: articles, prepositions, conjunctions
 SHORTENED = 8  # "Mr" or "Inc", which names nothing alone
+COMMON_ELSEWHERE = 16  # a function word only in another language of the script
+OTHER_SCRIPT = 32
+MAYBE_FOREIGN = COMMON_ELSEWHERE | OTHER_SCRIPT
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,7 @@ def analyze(source: str, title: str | None = None) -> Text:
     term_hashes, stem_hashes = number_terms(codes, words)
     script, count = find_script(words, len(source))
     lexicon = lexicon_of(script)
-    column, term_flags, term_spans = find_language(words, term_hashes, lexicon)
+    column, term_flags, term_spans = find_language(words, term_hashes, script, lexicon)
 
     if len(lexicon.punctuation):
         apply_local_punctuation(codes, kinds, words, SCRIPTS.index(script), lexicon.punctuation)

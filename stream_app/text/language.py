@@ -3,17 +3,17 @@
 import numpy as np
 
 from stream_app.compiled import Hashes, Ints, kernel
-from stream_app.text.analysis import ALL_CAPITALS, SHORTENED
+from stream_app.text.analysis import ALL_CAPITALS, COMMON_ELSEWHERE, FUNCTION_WORD, OTHER_SCRIPT, SHORTENED
 from stream_app.text.characters import SCRIPT_SHIFT
 from stream_app.text.lexicon import ABBREVIATION, COMMON, OPENER, PREFIX, TERM_FLAGS, Flags, Lexicon
-from stream_app.text.scripts import SCRIPTS, main_script
+from stream_app.text.scripts import NO_SCRIPT, SCRIPTS, main_script, numbers_of
 from stream_app.text.terms import find_slot
 from stream_app.text.words import END, FIRST, FLAGS, LETTERS, LISTED, START, TERM
 
 # Running text in a listed language earns 10 to 25 votes a word.
 _FEWEST_VOTES_A_WORD = 3
 _LONGEST_ACRONYM = 4
-_ROW, _COUNT, _PLAIN = range(3)
+_ROW, _COUNT, _PLAIN, _SCRIPT = range(4)
 
 
 def find_script(words: Ints, source_length: int) -> tuple[str, int]:
@@ -23,9 +23,9 @@ def find_script(words: Ints, source_length: int) -> tuple[str, int]:
     return main_script(counts), body
 
 
-def find_language(words: Ints, hashes: Hashes, lexicon: Lexicon) -> tuple[int, Ints, Ints]:
+def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) -> tuple[int, Ints, Ints]:
     """Fill the LISTED row. Returns the language's column, and each term's flags and first span."""
-    tally = np.zeros((3, len(hashes)), np.int32)
+    tally = np.zeros((4, len(hashes)), np.int32)
     spans = np.empty((len(hashes), 2), np.int32)
     scores = np.zeros(len(lexicon.languages), np.int32)
     shouting = _tally_terms(words, tally, spans)
@@ -35,7 +35,7 @@ def find_language(words: Ints, hashes: Hashes, lexicon: Lexicon) -> tuple[int, I
     elif scores[column] < _FEWEST_VOTES_A_WORD * min(words.shape[1], 2 * len(hashes)):
         column = 0
     flags = np.empty(len(hashes), np.int32)
-    _flag(words, lexicon.flags, column, tally, shouting, flags)
+    _flag(words, lexicon.flags, column, tally, shouting, *numbers_of(script), flags)
     return column, flags, spans
 
 
@@ -55,6 +55,7 @@ def _tally_terms(words: Ints, tally: Ints, spans: Ints) -> bool:
     for word in range(words.shape[1] - 2, -1, -1):
         term = words[TERM, word]
         spans[term, 0], spans[term, 1] = words[START, word], words[END, word]
+        tally[_SCRIPT, term] = words[FIRST, word] >> SCRIPT_SHIFT
         is_plain = not words[FLAGS, word] & ALL_CAPITALS
         tally[_COUNT, term] += 1
         tally[_PLAIN, term] += is_plain or words[LETTERS, word] > _LONGEST_ACRONYM
@@ -79,7 +80,10 @@ def _vote(hashes: Hashes, slots: Ints, keys: Hashes, votes: Flags, tally: Ints, 
 
 
 @kernel
-def _flag(words: Ints, listed: Flags, column: int, tally: Ints, shouting: bool, flags: Ints) -> None:
+def _flag(
+    words: Ints, listed: Flags, column: int, tally: Ints, shouting: bool, first_script: int, last_script: int,
+    flags: Ints,
+) -> None:  # fmt: skip
     for term in range(len(flags)):
         row = tally[_ROW, term]
         flags[term] = listed[row, column] if row >= 0 else 0
@@ -88,5 +92,9 @@ def _flag(words: Ints, listed: Flags, column: int, tally: Ints, shouting: bool, 
     for word in range(words.shape[1] - 1):
         words[LISTED, word] = flags[words[TERM, word]]
     for term in range(len(flags)):
-        is_shortened = flags[term] & (PREFIX | ABBREVIATION) > 0 and tally[_PLAIN, term] > 0
-        flags[term] = flags[term] & TERM_FLAGS | SHORTENED * is_shortened
+        row, script = tally[_ROW, term], tally[_SCRIPT, term]
+        more = SHORTENED * (flags[term] & (PREFIX | ABBREVIATION) > 0)
+        more |= OTHER_SCRIPT * ((script > NO_SCRIPT) & ((script < first_script) | (script > last_script)))
+        for other in range(listed.shape[1] if row >= 0 and not flags[term] & FUNCTION_WORD else 0):
+            more |= COMMON_ELSEWHERE * (listed[row, other] & COMMON > 0)
+        flags[term] = flags[term] & TERM_FLAGS | more * (tally[_PLAIN, term] > 0)

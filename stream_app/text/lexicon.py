@@ -97,34 +97,12 @@ def lexicon_of(script: str) -> Lexicon:
 
 
 @cache
-def common_words() -> dict[int, set[str]]:
-    """The hash of each COMMON word of any language, and the scripts whose lists have it."""
-    entries = [
-        (word, script)
-        for script in _listed_scripts()
-        for table in read_lists(_FOLDER, script).values()
-        if isinstance(table, dict)
-        for listed, flags in _own(table)
-        if flags & COMMON
-        for word in listed
-    ]
-    _, keys, rows = index_words([word for word, _ in entries])
-    scripts: dict[int, set[str]] = {}
-    for key, (_, script) in zip(keys[rows].tolist(), entries, strict=True):
-        scripts.setdefault(key, set()).add(script)
-    return scripts
-
-
-def _listed_scripts() -> list[str]:
-    return sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir())
-
-
-@cache
 def language_scripts() -> dict[str, str]:
     """Each language that has a word list, and the script of that list."""
+    scripts = sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir())
     return {
         line[1:-1]: script
-        for script in _listed_scripts()
+        for script in scripts
         for line in (_FOLDER / f"{script}.toml").read_text(encoding="utf-8").splitlines()
         if line.startswith("[")
     }

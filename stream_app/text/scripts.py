@@ -1,5 +1,7 @@
 """Writing systems, by their ISO 15924 codes."""
 
+from functools import cache
+
 from stream_app.compiled import Ints
 
 _NAMED = """
@@ -13,6 +15,12 @@ SCRIPTS = ("", "Zyyy", *_NAMED.split(), "Zzzz")
 NO_SCRIPT = SCRIPTS.index("Zyyy")
 HAN, HIRAGANA, KATAKANA, HANGUL = map(SCRIPTS.index, ("Hani", "Hira", "Kana", "Hang"))
 LATIN, CYRILLIC, HEBREW, THAI = map(SCRIPTS.index, ("Latn", "Cyrl", "Hebr", "Thai"))
+
+
+@cache
+def numbers_of(script: str) -> tuple[int, int]:
+    """The first and last number of the scripts that a text in this one is written in."""
+    return (HAN, HANGUL) if script in ("Hani", "Jpan", "Kore") else (SCRIPTS.index(script),) * 2
 
 
 def main_script(words_by_script: Ints) -> str:
