@@ -26,14 +26,17 @@ def is_foreign_function_word(text: Text, topics: Topics, term: int) -> bool:
     """A term is judged by its middle use, which stands for most of them."""
     if topics.tally[UPPER, term] > topics.tally[LOWER, term]:
         return False
-    uses = np.flatnonzero(text.terms == term)
+    uses = (text.terms == term).nonzero()[0]
     word = uses.item(len(uses) // 2)
     if text.term_flags[term] & OTHER_SCRIPT:
         return bool(np.any(_read(text, word, word).term_flags[:1] & (FUNCTION_WORD | COMMON_ELSEWHERE)))
     first, last = max(0, word - _REACH), min(len(text.terms) - 1, word + _REACH)
-    passage, near = _read(text, first, last), text.terms[first : last + 1]
-    witnesses = set(passage.term_hashes[passage.term_flags & FUNCTION_WORD > 0].tolist())
-    witnesses &= set(text.term_hashes[near[text.term_flags[near] & FUNCTION_WORD == 0]].tolist())
+    near = text.terms[first : last + 1]
+    witnesses = set(text.term_hashes[near[text.term_flags[near] & COMMON_ELSEWHERE > 0]].tolist())
+    if len(witnesses) < _FEWEST_WITNESSES:
+        return False
+    passage = _read(text, first, last)
+    witnesses &= set(passage.term_hashes[passage.term_flags & FUNCTION_WORD > 0].tolist())
     return text.term_hashes.item(term) in witnesses and len(witnesses) >= _FEWEST_WITNESSES
 
 
