@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.compiled import Floats, Hashes, Ints, kernel, step
+from stream_app.compiled import Floats, Hashes, Ints, step
 from stream_app.summarizer.background import has_pair, pair_key
 from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, UNSPACED_WORD
 
@@ -33,7 +33,7 @@ def is_own_dot(codes: Ints, start: int, end: int) -> bool:
     )
 
 
-@kernel
+@step
 def join_words(
     codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, hashes: Hashes, known: Hashes,
     weights: Floats, counts: Ints, smalls: Ints, joined: Ints,

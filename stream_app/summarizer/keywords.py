@@ -33,11 +33,10 @@ class Keywords(NamedTuple):
 
 def find_keywords(text: Text, topics: Topics) -> Keywords:
     grammar, starts, ends = grammar_of(text.language, text.script), text.word_starts, text.word_ends
-    candidates, chosen = np.zeros((_CANDIDATES + 1, 4)), np.empty((MOST, 5), np.int32)
-    _rank(starts, ends, text.word_flags, text.terms, text.title_terms, *topics, candidates)
-    count = _choose(
-        text.codes, FOLDS, starts, ends, text.word_flags, text.terms, text.term_flags, grammar.slots,
-        grammar.keys, grammar.roles, candidates, chosen,
+    chosen = np.empty((MOST, 5), np.int32)
+    count = _find(
+        text.codes, FOLDS, starts, ends, text.word_flags, text.terms, text.term_flags, text.title_terms,
+        *topics, grammar.slots, grammar.keys, grammar.roles, chosen,
     )  # fmt: skip
     rows = chosen[:count].tolist()
     keywords = [text.source[start:end] for _, _, start, end, _ in rows]
@@ -54,6 +53,19 @@ def _without_particle(keyword: str, source: str) -> str:
 
 
 @kernel
+def _find(
+    codes: Ints, folds: Hashes, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints,
+    title: Ints, weights: Floats, tally: Ints, joined: Ints, slots: Ints, keys: Hashes, roles: Ints,
+    chosen: Ints,
+) -> int:  # fmt: skip
+    candidates = np.zeros((_CANDIDATES + 1, 4))
+    _rank(starts, ends, flags, terms, title, weights, tally, joined, candidates)
+    return _choose(
+        codes, folds, starts, ends, flags, terms, term_flags, slots, keys, roles, candidates, chosen
+    )
+
+
+@step
 def _rank(
     starts: Ints, ends: Ints, flags: Ints, terms: Ints, title: Ints, weights: Floats, tally: Ints,
     joined: Ints, candidates: Floats,
@@ -129,7 +141,7 @@ def _is_form_of(codes: Ints, folds: Hashes, start: int, end: int, other: int, ot
     return False
 
 
-@kernel
+@step
 def _choose(
     codes: Ints, folds: Hashes, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints,
     slots: Ints, keys: Hashes, roles: Ints, candidates: Floats, chosen: Ints,

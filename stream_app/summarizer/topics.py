@@ -34,16 +34,24 @@ def find_topics(text: Text, background: Background | None = None) -> Topics:
     counts = background.get(background_key(text), NO_COUNTS) if background else NO_COUNTS
     terms, words = len(text.term_hashes), len(text.terms)
     topics = Topics(np.zeros(terms), np.zeros((6, terms), np.int32), np.zeros(words, np.int32))
-    _weigh(
-        text.codes, text.sentence_flags, text.first_words, text.word_flags, text.terms, text.term_flags,
-        text.term_hashes, text.term_spans, not text.language, counts.slots, counts.keys, counts.counts,
-        counts.words, counts.unlisted, topics.weights, topics.tally,
-    )  # fmt: skip
-    join_words(
-        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_hashes,
-        counts.pairs, topics.weights, topics.tally[COUNT], topics.tally[LOWER], topics.joined,
+    _find(
+        text.codes, text.sentence_flags, text.first_words, text.word_starts, text.word_ends, text.word_flags,
+        text.terms, text.term_flags, text.term_hashes, text.term_spans, not text.language, *counts, *topics,
     )  # fmt: skip
     return topics
+
+
+@kernel
+def _find(
+    codes: Ints, sentence_flags: Ints, first_words: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints,
+    term_flags: Ints, hashes: Hashes, spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints,
+    pairs: Hashes, other_words: int, unlisted: float, weights: Floats, tally: Ints, joined: Ints,
+) -> None:  # fmt: skip
+    _weigh(
+        codes, sentence_flags, first_words, flags, terms, term_flags, hashes, spans, is_unlisted, slots, keys,
+        counts, other_words, unlisted, weights, tally,
+    )  # fmt: skip
+    join_words(codes, starts, ends, flags, terms, hashes, pairs, weights, tally[COUNT], tally[LOWER], joined)
 
 
 @step
@@ -74,7 +82,7 @@ def is_particle(codes: Ints, start: int, end: int) -> bool:
     )
 
 
-@kernel
+@step
 def _weigh(
     codes: Ints, sentence_flags: Ints, first_words: Ints, word_flags: Ints, terms: Ints, term_flags: Ints,
     hashes: Hashes, spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints, other_words: int,
