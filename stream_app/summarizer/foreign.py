@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stream_app.summarizer.topics import COUNT, LOWER, UPPER, Topics
+from stream_app.summarizer.topics import COUNT, Topics, is_name
 from stream_app.text.analysis import COMMON_ELSEWHERE, FUNCTION_WORD, MAYBE_FOREIGN, OTHER_SCRIPT, Text
 from stream_app.text.analyzer import analyze
 
@@ -24,7 +24,7 @@ def with_foreign_function_words(text: Text, topics: Topics) -> Text:
 
 def is_foreign_function_word(text: Text, topics: Topics, term: int) -> bool:
     """A term is judged by its middle use, which stands for most of them."""
-    if topics.tally[UPPER, term] > topics.tally[LOWER, term]:
+    if is_name(topics.tally, term):
         return False
     uses = (text.terms == term).nonzero()[0]
     word = uses.item(len(uses) // 2)

@@ -8,7 +8,7 @@ import regex
 from stream_app.compiled import Floats, Hashes, Ints, kernel, step
 from stream_app.summarizer.collocations import is_own_dot
 from stream_app.summarizer.headline.grammar import PLAIN, POSTPOSITION, grammar_of, look_up
-from stream_app.summarizer.topics import COUNT, FIRST, LOWER, UPPER, Topics
+from stream_app.summarizer.topics import COUNT, FIRST, Topics, is_name
 from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, MAYBE_FOREIGN, SHORTENED, Text
 from stream_app.text.characters import FOLDS
 from stream_app.text.folding import ADDEND
@@ -77,7 +77,7 @@ def _rank(
     for term in range(len(weights)):
         word = tally[FIRST, term] - 1
         # News names its subject early.
-        favour = 1 + 30 / (31 + word) + 0.3 * (tally[UPPER, term] > tally[LOWER, term]) - 0.6 * places[term]
+        favour = 1 + 30 / (31 + word) + 0.3 * is_name(tally, term) - 0.6 * places[term]
         score, place = weights[term] * tally[COUNT, term] * favour * favour * favour * favour, _CANDIDATES + 0
         if (
             score > candidates[_CANDIDATES - 1, _SCORE]

@@ -41,7 +41,7 @@ def brief_headline(text: Text, model: Model, summary: Summary, limit: Limit) -> 
     topics = find_topics(text, model.background)
     keywords = find_keywords(text, topics)
     # Few documents quote another language at length, so only those pay for a second reading.
-    if keywords.suspects and any(is_foreign_function_word(text, topics, term) for term in keywords.suspects):
+    if any(is_foreign_function_word(text, topics, term) for term in keywords.suspects):
         text = with_foreign_function_words(text, topics)
         topics = find_topics(text, model.background)
         keywords = find_keywords(text, topics)

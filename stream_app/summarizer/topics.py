@@ -63,6 +63,12 @@ def chi_square(count: float, words: float, other_count: float, other_words: floa
 
 
 @step
+def is_name(tally: Ints, term: int) -> bool:
+    """Whether most of a term's uses inside a sentence have a capital."""
+    return bool(tally[UPPER, term] > tally[LOWER, term])
+
+
+@step
 def letters(codes: Ints, start: int, end: int) -> int:
     """A word's length, up to 12. An ideograph or a Hangul syllable says as much as three letters."""
     return min(12, (end - start) * (3 if codes[start] >= 0x3400 else 1))

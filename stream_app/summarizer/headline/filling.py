@@ -20,7 +20,7 @@ from stream_app.summarizer.headline.words import (
     TO,
     WORD,
 )
-from stream_app.summarizer.topics import COUNT, LOWER, UPPER
+from stream_app.summarizer.topics import COUNT, is_name
 from stream_app.text.analysis import HAS_DIGIT, SHORTENED
 
 MOST_TAGS = 3
@@ -72,9 +72,7 @@ def list_tags(
         term, size = table[TERM, first], totals[RIGHT, end - 1] - totals[LEFT, first] + comma
         worth, length = totals[WORTH, end] - totals[WORTH, first], table[TO, end - 1] - table[FROM, first]
         # The shorter a word, the more uses it takes to be more than "part" or "day".
-        is_key = tally[UPPER, term] > tally[LOWER, term] or tally[COUNT, term] > (
-            1 if size > 8 * letter else 2
-        )
+        is_key = is_name(tally, term + 0) or tally[COUNT, term] > (1 if size > 8 * letter else 2)
         is_key = is_key and (end - first > 1 or not term_flags[term] & SHORTENED)
         if is_noun and is_key and topic[term] and length > 1 and worth > _LEAST_WORTH:
             place, count, density = count, min(CANDIDATES, count + 1), worth / (size + 5 * letter)

@@ -45,16 +45,18 @@ def with_tags(phrase: str, tags: list[str], brief: Brief) -> str:
 
 def balanced(phrase: str) -> str:
     """A cut may fall inside a quotation. Then the marks go."""
-    if _SUSPECTS.isdisjoint(phrase):
-        return phrase
-    marks = "".join(_MARK.findall(phrase))
-    if '"' in marks and _OPENS_ON_CLOSING.match(phrase):
-        return collapse(_MARK.sub("", phrase))
-    while (rest := _PAIRS.sub("", marks)) != marks:
-        marks = rest
-    if not marks or (marks in ("'", "’") and _POSSESSIVE.search(phrase)):
+    if _SUSPECTS.isdisjoint(phrase) or _marks_pair_up(phrase):
         return phrase
     return collapse(_MARK.sub("", phrase))
+
+
+def _marks_pair_up(phrase: str) -> bool:
+    marks = "".join(_MARK.findall(phrase))
+    if '"' in marks and _OPENS_ON_CLOSING.match(phrase):
+        return False
+    while (rest := _PAIRS.sub("", marks)) != marks:
+        marks = rest
+    return not marks or (marks in ("'", "’") and bool(_POSSESSIVE.search(phrase)))
 
 
 def capitalized(headline: str, text: Text) -> str:

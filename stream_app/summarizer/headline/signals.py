@@ -23,7 +23,7 @@ from stream_app.summarizer.headline.words import (
     TO,
     WORD,
 )
-from stream_app.summarizer.topics import COUNT, LOWER, SPREAD, UPPER, letters
+from stream_app.summarizer.topics import COUNT, SPREAD, is_name, letters
 from stream_app.text.analysis import HAS_DIGIT, IN_QUOTES, UNSPACED_WORD
 
 _KINDS = 4  # function word, other word, name, number
@@ -75,13 +75,7 @@ def read_signals(
             place = commas = since_verb = 0
             continue
         flags, stage, row = table[FLAGS, column], table[STAGE, column], signals[column]
-        kind = (
-            3
-            if flags & HAS_DIGIT
-            else 0
-            if not topic[term]
-            else 1 + (tally[UPPER, term] > tally[LOWER, term])
-        )
+        kind = 3 if flags & HAS_DIGIT else 0 if not topic[term] else 1 + is_name(tally, term + 0)
         commas += place > 0 and table[GAP, column] & PAUSE > 0 and not table[ASIDE, column - 1]
         since_verb += stage & AFTER_VERB > 0
         row[0] = rank * _STEPS + min(_STEPS - 1, place // 5)
