@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-bounds lint benchmark
+.PHONY: demo test test-slow test-bounds lint benchmark golden
 
 demo: .venv/has-product
 	@$(BIN)/muse-stream demo
@@ -15,6 +15,10 @@ test-slow: .venv/has-ci
 # Kernels do not check their indexes. This compiles them again so that they do.
 test-bounds: .venv/has-ci
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m "not slow" tests/text tests/features tests/summarizer
+
+# Rewrites the expected outputs of the built-in models, after a change that is meant to alter them.
+golden: .venv/has-ci
+	MUSE_STREAM_PARSER=$${MUSE_STREAM_PARSER:-$$(.ci/parser-model)} $(BIN)/python -m tests.golden.outputs
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks $(or $(CORPUS),$(error give your documents: make benchmark CORPUS=news.jsonl)) $(FLAGS)
