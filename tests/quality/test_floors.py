@@ -1,0 +1,59 @@
+"""Scores on the public corpora in ../shared may not fall unnoticed. Raise a floor when its score rises."""
+
+import os
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from tests.fixtures.requirements import ROOT
+from tests.fixtures.workers import COMMAND
+
+pytestmark = pytest.mark.slow
+
+# A scorer's command line, and bounds on the figures that it prints. Each pattern's group is one figure,
+# taken from the last line that matches. The scores are deterministic, so the bounds are close.
+BOUNDS = {
+    "score.py summaries data/summaries/test": [
+        (r"R-1 ([\d.]+),", ">=", 1.135),
+        (r"R-2 ([\d.]+);", ">=", 1.185),
+        (r"ahead on (\d+)", ">=", 14),
+    ],
+    "score.py summaries data/summaries/test -- --model muse": [
+        (r"R-1 ([\d.]+),", ">=", 1.085),
+        (r"R-2 ([\d.]+);", ">=", 1.2),
+    ],
+    "score.py headlines data/headlines/test": [
+        (r"R-1 ([\d.]+),", ">=", 1.32),
+        (r"R-2 ([\d.]+);", ">=", 1.375),
+        (r"ahead on (\d+)", ">=", 4),
+    ],
+    "coherence.py pronouns data/pronouns": [
+        (r"([\d.]+)% faulty", "<=", 22.5),
+        (r"(\d+)% of the budget", ">=", 95),
+    ],
+    "grammar.py data/trees/test": [(r"well-formed ([\d.]+)", ">=", 25.5), (r"garbled ([\d.]+)", "<=", 74.5)],
+}
+
+
+@pytest.mark.parametrize("scorer", BOUNDS)
+def test_scores_stay_within_their_bounds(shared, scorer):
+    script, *arguments = shlex.split(scorer)
+    done = subprocess.run(
+        [COMMAND[0], "-B", f"tools/{script}", *arguments],
+        cwd=shared,
+        env={**os.environ, "MUSE_STREAM": shlex.join(COMMAND), "PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    print(done.stdout)
+    # cases.py exits with 1 while any case fails, so only a missing figure shows that a scorer broke.
+    misses = []
+    for pattern, relation, bound in BOUNDS[scorer]:
+        figures = re.findall(pattern, done.stdout)
+        assert figures, f"no {pattern} in the output: {done.stderr}"
+        figure = float(figures[-1])
+        if not {">=": figure >= bound, "<=": figure <= bound}[relation]:
+            misses.append(f"{pattern} is {figure}, and must be {relation} {bound}")
+    assert misses == []
