@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WITH_PARSER := MUSE_STREAM_PARSER=$${MUSE_STREAM_PARSER:-$$(.ci/parser-model)}
 
-.PHONY: demo test test-slow test-bounds lint benchmark golden
+.PHONY: demo test test-slow test-bounds lint benchmark golden release-files
 
 demo: .venv/has-product
 	@$(BIN)/muse-stream demo
@@ -18,7 +19,11 @@ test-bounds: .venv/has-ci
 
 # Rewrites the expected outputs of the built-in models, after a change that is meant to alter them.
 golden: .venv/has-ci
-	MUSE_STREAM_PARSER=$${MUSE_STREAM_PARSER:-$$(.ci/parser-model)} $(BIN)/python -m tests.golden.outputs
+	$(WITH_PARSER) $(BIN)/python -m tests.golden.outputs
+
+# Run on a release's commit. It stores the files and names that every later release must still accept.
+release-files: .venv/has-ci
+	$(WITH_PARSER) $(BIN)/python -m tests.compatibility.record $$(git rev-parse --short=7 HEAD)
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks $(or $(CORPUS),$(error give your documents: make benchmark CORPUS=news.jsonl)) $(FLAGS)
