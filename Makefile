@@ -15,7 +15,7 @@ test-slow: .venv/has-ci
 
 # Kernels do not check their indexes. This compiles them again so that they do.
 test-bounds: .venv/has-ci
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m "not slow" tests/text tests/features tests/summarizer
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m "not slow" tests/text tests/features tests/selection tests/focus tests/keywords tests/headlines
 
 # Rewrites the expected outputs of the built-in models, after a change that is meant to alter them.
 golden: .venv/has-ci

@@ -1,7 +1,7 @@
 """`muse-stream`, but its worker only parses each document and sends it on: the cost of Kafka alone."""
 
 from stream_app.cli.app import main
-from stream_app.service import summarizing, worker
+from stream_app.worker import process, summarizing
 
 
 class Echo(summarizing.Summarizer):
@@ -11,5 +11,5 @@ class Echo(summarizing.Summarizer):
 
 
 if __name__ == "__main__":
-    worker.Summarizer = Echo
+    process.Summarizer = Echo
     main()

@@ -15,10 +15,11 @@ from pathlib import Path
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
 from benchmarks.kafka_rig import DOCUMENTS, Rig, apache_kafka, cpu_seconds, megabytes
-from stream_app.messages.model_file import load_model
+from stream_app.kafka.topics import DATA_PARTITIONS
 from stream_app.messages.reader import DocumentReader
-from stream_app.messages.summary import encode, summarize_document, warm_up
-from stream_app.service.topics import DATA_PARTITIONS
+from stream_app.messages.summary import encode
+from stream_app.models.model_file import load_model
+from stream_app.pipeline import Pipeline, warm_up
 from stream_app.sources.files import Files
 from tests.fixtures.brokers import wait_for
 from tests.fixtures.workers import COMMAND
@@ -43,7 +44,7 @@ def offline_rate(documents, count):
     rounds = documents * max(1, count // len(documents))
     began = time.process_time()
     for document in rounds:
-        encode(summarize_document(reader.parse(document, 0), model))
+        encode(Pipeline(model).run(reader.parse(document, 0)).message)
     return len(rounds) / (time.process_time() - began)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 from confluent_kafka import Producer
 
-from stream_app.service.clients import open_admin
+from stream_app.kafka.clients import open_admin
 from tests.fixtures.brokers import ApacheKafka, new_topics
 from tests.fixtures.workers import COMMAND, WorkerProcess
 

@@ -11,8 +11,8 @@ from statistics import median
 
 from benchmarks.timing import in_turns, print_table, whole_message
 from stream_app.errors import DocumentError
-from stream_app.messages.model_file import load_model
-from stream_app.messages.summary import warm_up
+from stream_app.models.model_file import load_model
+from stream_app.pipeline import warm_up
 
 MODELS = ("default", "muse", "uam")
 SIZES = (4_000, 40_000, 400_000)
@@ -78,7 +78,7 @@ def _peak_bytes(job, messages):
 def worst_cases():
     for model in MODELS:
         warm_up(load_model(model))
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+    with multiprocessing.get_context("spawn").CandidateTable(1, maxtasksperchild=1) as fresh:
         rows = [[name, *fresh.apply(_cost, [name])] for name in _worst()]
     print_table("Worst cases", ["A megabyte of", *(f"{model}, s" for model in MODELS), "Process, MB"], rows)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from benchmarks.peers import summary_by
 from benchmarks.timing import print_table
-from stream_app.messages.model_file import BUILT_IN, load_model
-from stream_app.training.comparison import USUAL_MEASURES, score_systems
-from stream_app.training.corpus import CorpusReader
-from stream_app.training.example import Length
-from stream_app.training.systems import Task, from_model, opening
+from stream_app.models.model_file import BUILT_IN, load_model
+from stream_app.training.corpora.example import Length
+from stream_app.training.corpora.reader import CorpusReader
+from stream_app.training.scoring.comparison import USUAL_MEASURES, score_systems
+from stream_app.training.scoring.systems import Task, from_model, opening
 
 
 def _from_peer(name):

@@ -6,10 +6,12 @@ from statistics import mean
 
 from benchmarks.timing import in_turns, print_table, ratio, spread, whole_message
 from stream_app.errors import ModelError
-from stream_app.messages.model_file import BUILT_IN, load_model
+from stream_app.focus.queries import Watchlist
+from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.reader import DocumentReader
-from stream_app.messages.summary import encode, prepare, summarize_document, summarize_prepared
-from stream_app.summarizer.focus import Watchlist
+from stream_app.messages.summary import encode
+from stream_app.models.model_file import BUILT_IN, load_model
+from stream_app.pipeline import Pipeline
 
 USUAL_CHARS = 600  # about the 100 words that we give
 
@@ -66,13 +68,15 @@ def stages(messages):
     untitled = [json.dumps({"text": each.text}, ensure_ascii=False).encode() for each in documents]
 
     def without_headline(message):
-        return encode(summarize_prepared(prepare(reader.parse(message, 0)), model, summary_only=True))
+        return encode(
+            Pipeline(model, summary_only=True).summarize(analyze_document(reader.parse(message, 0))).message
+        )
 
     times = in_turns(
         {
             "parse": (lambda message: reader.parse(message, 0), messages),
-            "sentences and words": (prepare, documents),
-            "serialize": (encode, [summarize_document(document, model) for document in documents]),
+            "sentences and words": (analyze_document, documents),
+            "serialize": (encode, [Pipeline(model).run(document).message for document in documents]),
             "the whole message": (whole_message(), messages),
             "with a watchlist of 10,000": (whole_message(watchlist=_watchlist(documents)), messages),
             "untitled, without headline and keywords": (without_headline, untitled),
@@ -96,7 +100,7 @@ def _watchlist(documents, size=10_000):
     chance = random.Random(0)
     watchlist = Watchlist([" ".join(chance.choices(words, k=1 if n < 100 else 2)) for n in range(size)])
     hits = [
-        bool(summarize_document(each, load_model(), watchlist=watchlist)["watchlist"]) for each in documents
+        bool(Pipeline(load_model(), watchlist=watchlist).run(each).message["watchlist"]) for each in documents
     ]
     print(f"\nThe watchlist hits {mean(hits):.0%} of the articles.")
     return watchlist

@@ -3,9 +3,10 @@
 import time
 from statistics import median
 
-from stream_app.messages.model_file import load_model
 from stream_app.messages.reader import DocumentReader
-from stream_app.messages.summary import encode, summarize_document
+from stream_app.messages.summary import encode
+from stream_app.models.model_file import load_model
+from stream_app.pipeline import Pipeline
 
 ROUNDS = 7
 LEAST_SECONDS = 0.5
@@ -14,7 +15,7 @@ LEAST_SECONDS = 0.5
 def whole_message(model="default", **keywords):
     """What a worker does with a record: parse, summary, headline, keywords and serialize."""
     reader, loaded = DocumentReader(), load_model(model) if isinstance(model, str) else model
-    return lambda message: encode(summarize_document(reader.parse(message, 0), loaded, **keywords))
+    return lambda message: encode(Pipeline(loaded, **keywords).run(reader.parse(message, 0)).message)
 
 
 def seconds_each(job, items, least=LEAST_SECONDS):

@@ -14,10 +14,10 @@ from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import median
 
-from stream_app.messages.summary import prepare
-from stream_app.training.corpus import CorpusReader
-from stream_app.training.example import Example
-from stream_app.training.search import Search
+from stream_app.messages.analyzed import analyze_document
+from stream_app.training.corpora.example import Example
+from stream_app.training.corpora.reader import CorpusReader
+from stream_app.training.optimizers.search import Search
 from stream_app.training.settings import Settings
 from stream_app.training.trainer import fit
 
@@ -28,7 +28,7 @@ def time_command(examples: list[Example], folder: Path) -> None:
     """The whole command, from start to exit, on all the documents."""
     corpus, out = folder / "corpus.jsonl", folder / "model.json"
     records = (
-        {"title": each.prepared.document.title, "text": each.text.source, "summaries": each.summaries}
+        {"title": each.analyzed.document.title, "text": each.text.source, "summaries": each.summaries}
         for each in examples
     )
     corpus.write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -61,7 +61,9 @@ def generation_seconds(examples: list[Example]) -> tuple[float, float]:
 def copies(examples: list[Example], count: int) -> list[Example]:
     """Each is analysed anew, so that no two share memory."""
     repeated = islice(cycle(examples), count)
-    return [Example(each.corpus, prepare(each.prepared.document), each.summaries) for each in repeated]
+    return [
+        Example(each.corpus, analyze_document(each.analyzed.document), each.summaries) for each in repeated
+    ]
 
 
 def main() -> None:

@@ -4,8 +4,8 @@ from typing import get_args
 
 from stream_app.features.catalog import FEATURES
 from stream_app.features.views import NodeRank
-from stream_app.messages.model_file import BUILT_IN, load_model, parse_model_file
-from stream_app.messages.summary import warm_up
+from stream_app.models.model_file import BUILT_IN, load_model, parse_model_file
+from stream_app.pipeline import warm_up
 
 for name in BUILT_IN:
     if not name.endswith("-parser"):  # It needs an extra, and has no kernels of its own.

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from stream_app.messages.api import load_model, summarize
+    from stream_app.api import load_model, summarize
 
 __all__ = ["load_model", "summarize"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     # On first use, so that `muse-stream --help` does not wait for numba.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from stream_app.messages import api
+    from stream_app import api
 
     return getattr(api, name)

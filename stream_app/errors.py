@@ -17,5 +17,13 @@ class DocumentError(UserError):
         return self.message
 
 
+class InternalError(DocumentError):
+    """A bug that one document met."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__("internal_error", f"{type(cause).__name__}: {cause}")
+        self.__cause__ = cause
+
+
 class ModelError(UserError):
     """A model that cannot be loaded."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stream_app.service.settings import KafkaSettings
+from stream_app.kafka.settings import KafkaSettings
 
 
 def _schema(name: str) -> dict[str, str]:

@@ -6,12 +6,13 @@ from typing import Any
 from aiokafka import ConsumerRecord
 
 from stream_app.errors import DocumentError
+from stream_app.kafka.processing.output_records import Headers, dead_letter, headers_for
 from stream_app.messages import control
-from stream_app.messages.model_file import parse_model_file
 from stream_app.messages.reader import DocumentReader
 from stream_app.messages.status import Refusal, WorkerStatus
-from stream_app.messages.summary import encode, summarize_document
-from stream_app.service.results import Headers, dead_letter, headers_for
+from stream_app.messages.summary import encode
+from stream_app.models.model_file import parse_model_file
+from stream_app.pipeline import Pipeline
 
 # The texts are model-written fiction.
 _DOCUMENTS: dict[str, dict[str, Any]] = {
@@ -52,7 +53,7 @@ def examples() -> dict[str, Any]:
 
 def _summary(fields: dict[str, Any]) -> Any:
     document = DocumentReader().from_record(fields, fallback_id=1)
-    return json.loads(encode(summarize_document(document, parse_model_file(_MODEL).build())))
+    return json.loads(encode(Pipeline(parse_model_file(_MODEL).build()).run(document).message))
 
 
 def _changes() -> list[control.ControlMessage]:

@@ -12,9 +12,9 @@ from schemas.generator.examples import examples
 from schemas.generator.headers import DeadLetterHeaders, SummaryHeaders
 from stream_app.messages.control import CONTROL_MESSAGE
 from stream_app.messages.document import Document
-from stream_app.messages.model_file import ModelFile
 from stream_app.messages.status import WorkerStatus
 from stream_app.messages.summary import SummaryMessage
+from stream_app.models.model_file import ModelFile
 
 FOLDER = Path(__file__).parents[1]
 TYPES: dict[str, TypeAdapter[Any]] = {

@@ -10,10 +10,10 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from stream_app import cold_start
 from stream_app.cli import commands, second_core
-from stream_app.cli.terminal import warn
+from stream_app.cli.output.terminal import warn
 from stream_app.errors import UserError
+from stream_app.jit import cold_start
 
 # As a new user meets them.
 ORDER = "demo summarize worker send tail console model watchlist dead-letters train evaluate"

@@ -21,8 +21,8 @@ def compile_last_stages() -> None:
     """The text kernels run as plain Python here, which is quick enough for one short document."""
     import numpy as np
 
-    from stream_app.messages.model_file import load_model
-    from stream_app.messages.summary import warm_up
+    from stream_app.models.model_file import load_model
+    from stream_app.pipeline import warm_up
 
     for name, module in list(sys.modules.items()):
         if name.startswith("stream_app.text."):

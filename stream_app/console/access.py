@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
-from stream_app.console.refusals import NeedsToken, OtherSite
+from stream_app.console.errors import NeedsToken, OtherSite
 from stream_app.errors import UserError
 
 _TOKEN = re.compile("[!-~]{16,512}")

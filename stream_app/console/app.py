@@ -14,13 +14,13 @@ from stream_app.console.api.feed import FeedApi
 from stream_app.console.api.marking import MarkingApi
 from stream_app.console.api.models import ModelsApi
 from stream_app.console.api.why import WhyApi
-from stream_app.console.connection import Connection
+from stream_app.console.errors import Refused
+from stream_app.console.explain.analysis_pool import AnalysisPool
+from stream_app.console.live.connection import Connection
 from stream_app.console.marking.store import Store
-from stream_app.console.refusals import Refused
 from stream_app.console.settings import ConsoleSettings
-from stream_app.console.workshop import Workshop
 from stream_app.errors import UserError
-from stream_app.service.clients import BrokerUnreachable
+from stream_app.kafka.clients import BrokerUnreachable
 
 STATIC = Path(__file__).with_name("static")
 HEADERS = {
@@ -54,12 +54,12 @@ async def serve_console(
 
 
 def _api(settings: ConsoleSettings, connection: Connection, access: Access) -> web.Application:
-    workshop, store = Workshop(), Store(settings.marks, settings.extract_words)
+    analysis_pool, store = AnalysisPool(), Store(settings.marks, settings.extract_words)
     api = web.Application(middlewares=[_guard(access)])
     api.add_routes(FeedApi(connection, access).routes())
-    api.add_routes(WhyApi(settings, connection, workshop).routes())
-    api.add_routes(ModelsApi(settings, connection, workshop).routes())
-    api.add_routes(MarkingApi(settings, connection, workshop, store).routes())
+    api.add_routes(WhyApi(settings, connection, analysis_pool).routes())
+    api.add_routes(ModelsApi(settings, connection, analysis_pool).routes())
+    api.add_routes(MarkingApi(settings, connection, analysis_pool, store).routes())
     return api
 
 

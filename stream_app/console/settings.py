@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from stream_app.console.marking.sheet import WordLimits
+from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.document import Document, Options
 from stream_app.messages.reader import DocumentReader
-from stream_app.service.settings import KafkaSettings
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Ints, at, kernel, step
+from stream_app.jit.compiler import Ints, at, kernel, kernel_helper
 
 
 class Sequences(NamedTuple):
@@ -57,7 +57,7 @@ def term_sequences(terms: Ints, first_words: Ints, title: Ints, reduced: Ints) -
     return Sequences(starts, items[:size])
 
 
-@step
+@kernel_helper
 def empty_table(keys: int) -> Ints:
     """Slots for an open-addressed hash table that stays under half full. A slot holds a number plus one."""
     size = 16
@@ -120,11 +120,11 @@ def count_items(sequences: Sequences) -> Bags:
     return Bags(starts, items[:size], counts[:size], frequency[:in_body], spread[:in_body])
 
 
-@step
+@kernel_helper
 def sentence_count(starts: Ints) -> int:
     return len(starts) - 2
 
 
-@step
+@kernel_helper
 def share(part: float, whole: float) -> float:
     return part / whole if whole > 0 else 0.0

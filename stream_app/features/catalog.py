@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from stream_app.compiled import Floats
 from stream_app.features.frequency import inverse_sentence_frequency, keyword_features, relative_frequency
 from stream_app.features.sentence_graph import svd_length, text_rank
 from stream_app.features.similarity import similarity_to_rest, similarity_to_row
 from stream_app.features.structure import form, position_and_length
 from stream_app.features.views import Views
 from stream_app.features.word_graph import grase
+from stream_app.jit.compiler import Floats
 
 
 @dataclass(frozen=True, eq=False)

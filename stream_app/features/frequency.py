@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from stream_app.compiled import Floats, kernel, step
 from stream_app.features.bags import Bags, Sequences, sentence_count, share
+from stream_app.jit.compiler import Floats, kernel, kernel_helper
 
 LUHN_GAP = 4
 # PageRank is found by iteration, so a term that is level with the mean can come out a hair above it.
@@ -21,7 +21,7 @@ def relative_frequency(bags: Bags) -> Floats:
     return out
 
 
-@step
+@kernel_helper
 def _best_cluster(terms: Sequences, sentence: int, weights: Floats, threshold: float) -> float:
     best = 0.0
     keywords = first = last = 0

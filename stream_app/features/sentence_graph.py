@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.features.bags import Bags, sentence_count, share
 from stream_app.features.word_graph import DAMPING, MAX_ROUNDS, TOLERANCE, scale_to_sum_one
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 
 LANDMARKS = 200
 
@@ -65,7 +65,7 @@ def svd_length(bags: Bags, index: Postings) -> Floats:
     return out
 
 
-@step
+@kernel_helper
 def _fill_similarities(bags: Bags, index: Postings, log_sizes: Floats, sentence: int, row: Floats) -> None:
     for entry in range(bags.starts[sentence], bags.starts[sentence + 1]):
         for place in range(index.starts[bags.items[entry]], index.starts[bags.items[entry] + 1]):
@@ -75,7 +75,7 @@ def _fill_similarities(bags: Bags, index: Postings, log_sizes: Floats, sentence:
         row[landmark] = share(row[landmark] * (other != sentence), log_sizes[sentence] + log_sizes[other])
 
 
-@step
+@kernel_helper
 def _rank(similarities: Floats, passed_on: Floats) -> float:
     rank = 1 - DAMPING
     for landmark in range(len(passed_on)):

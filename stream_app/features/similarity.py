@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from stream_app.compiled import Floats, kernel
 from stream_app.features.bags import Bags, sentence_count, share
+from stream_app.jit.compiler import Floats, kernel
 
 
 @kernel

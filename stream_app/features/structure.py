@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel
+from stream_app.jit.compiler import Floats, Ints, kernel
 from stream_app.text.analysis import (
     BOILERPLATE,
     CAPITALIZED,

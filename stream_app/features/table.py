@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel
 from stream_app.features.catalog import FAMILIES, Family
 from stream_app.features.views import FeatureOptions, Views
-from stream_app.text.analysis import Text
+from stream_app.jit.compiler import Floats, Ints, kernel
+from stream_app.text.analysis import AnalyzedText
 
 # A smaller spread, relative to the values, is the noise of the iterative ranks.
 CONSTANT_WITHIN = 1e-5
@@ -16,7 +16,7 @@ CONSTANT_WITHIN = 1e-5
 class FeatureTable:
     """Matrices have a row for each name and a column for each sentence."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: AnalyzedText) -> None:
         self.text = text
         self._views: dict[FeatureOptions, tuple[Views, dict[Family, Floats]]] = {}
 

@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from stream_app.compiled import Floats
 from stream_app.features.bags import Bags, Edges, Sequences, count_items, find_edges, term_sequences
 from stream_app.features.sentence_graph import Postings, index_landmarks
 from stream_app.features.word_graph import Graph, build_graph, hits_authority, page_rank
-from stream_app.text.analysis import Text
-from stream_app.text.reduction import TextOptions, reduce_terms
+from stream_app.jit.compiler import Floats
+from stream_app.text.analysis import AnalyzedText
+from stream_app.text.words.stemming import TextOptions, reduce_terms
 
 NodeRank = Literal["degree", "in-degree", "out-degree", "hits", "pagerank"]
 
@@ -19,7 +19,7 @@ class FeatureOptions(NamedTuple):
 
 
 class Views:
-    def __init__(self, text: Text, options: FeatureOptions) -> None:
+    def __init__(self, text: AnalyzedText, options: FeatureOptions) -> None:
         self.text = text
         self.options = options
 

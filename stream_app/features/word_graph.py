@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.compiled import Floats, Ints, kernel, step
 from stream_app.features.bags import Bags, Edges, share
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 
 DAMPING = 0.85
 TOLERANCE = 1e-6
@@ -42,7 +42,7 @@ def build_graph(edges: Edges, nodes: int) -> Graph:
     return Graph(starts, sources, numbers, in_degree, out_degree)
 
 
-@step
+@kernel_helper
 def scale_to_sum_one(values: Floats) -> None:
     total = 0.0
     for value in values:
@@ -86,7 +86,7 @@ def hits_authority(edges: Edges, nodes: int) -> Floats:
     return authority
 
 
-@step
+@kernel_helper
 def _take_heaviest_path(graph: Graph, ranks: Floats, taken: Ints) -> None:
     """Mark the heaviest path of untaken forward edges. Ties go to the earliest node, then edge."""
     weight, arrival = np.zeros(len(ranks)), np.zeros(len(ranks), np.int32)

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from stream_app.errors import UserError
-from stream_app.messages.model_file import ModelFile, parse_model_file
+from stream_app.models.model_file import ModelFile, parse_model_file
 
 MAX_CONTROL_BYTES = 1_000_000
 

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from stream_app.errors import DocumentError
+from stream_app.limits import Budget, HeadlineLimit
 
 MAX_QUERY_CHARS = 10_000
 MAX_QUERY_TERMS = 1_000
@@ -69,6 +70,14 @@ class Options(BaseModel):
     def _drop_nulls(cls, data: Any) -> Any:
         return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.max_words, self.max_chars, self.max_sentences, self.ratio)
+
+    @property
+    def headline_limit(self) -> HeadlineLimit:
+        return HeadlineLimit.of(self.headline_bytes, self.headline_chars)
+
     def over(self, defaults: "Options") -> "Options":
         """These options, with what they leave open taken from `defaults`."""
         if not (given := self.model_fields_set):
@@ -77,7 +86,7 @@ class Options(BaseModel):
         return self.model_copy(update={name: getattr(defaults, name) for name in taken})
 
 
-_NO_OPTIONS = Options()
+NO_OPTIONS = Options()
 
 
 def _null_is(default: Any, wire_type: Any) -> BeforeValidator:
@@ -97,7 +106,7 @@ class Document(BaseModel):
     lang: String | None = Field(default=None, description="A language tag, which routes can match.")
     source: String | None = Field(default=None, description="The feed's name, which routes can match.")
     format: Annotated[Format, _null_is("text", Format | None)] = "text"
-    options: Annotated[Options, _null_is(_NO_OPTIONS, Options | None)] = _NO_OPTIONS
+    options: Annotated[Options, _null_is(NO_OPTIONS, Options | None)] = NO_OPTIONS
     meta: Any = Field(default=None, description="Any JSON value. It is returned untouched.")
 
     @classmethod

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from stream_app.errors import DocumentError
-from stream_app.messages import exact_json
+from stream_app.messages.codecs import exact_json
 from stream_app.messages.document import Document
 from stream_app.messages.field_map import FieldMap
 

@@ -1,28 +1,23 @@
-"""The summary message, and the way from a document to it."""
+"""The summary message."""
 
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from stream_app.errors import DocumentError
 from stream_app.features.catalog import FEATURES, MUSE_FEATURES
 from stream_app.features.table import FeatureTable
-from stream_app.messages import exact_json
-from stream_app.messages.document import Document, Options
-from stream_app.summarizer.focus import Watchlist, parse_query
-from stream_app.summarizer.headline.brief import Limit
-from stream_app.summarizer.model import Model, Ranking
-from stream_app.summarizer.pipeline import brief_headline, summarize
-from stream_app.summarizer.room import Budget
-from stream_app.text.analyzer import analyze
-from stream_app.text.analyzer import warm_up as warm_up_analyzer
-from stream_app.text.cutting import join
-from stream_app.text.html import extract_text
+from stream_app.focus.queries import Matches
+from stream_app.messages.analyzed import AnalyzedDocument
+from stream_app.messages.codecs import exact_json
+from stream_app.messages.document import Options
+from stream_app.models.model import Model
+from stream_app.selection.extract import Extract
+from stream_app.selection.selector import Ranking
+from stream_app.text.truncation import join
 
 MAX_MATCHES = 200
 
-_NO_DEFAULTS = Options()
 _SCORE_DIGITS = 6
 
 
@@ -77,44 +72,22 @@ class SummaryMessage(TypedDict):
     meta: NotRequired[Any]
 
 
-class Prepared:
-    """An analysed document. Models that summarize the same one share its features."""
-
-    def __init__(self, document: Document, table: FeatureTable) -> None:
-        self.document = document
-        self.table = table
-        self.script = table.text.script
-
-
-def prepare(document: Document) -> Prepared:
-    source = extract_text(document.text) if document.format == "html" else document.text
-    if not source or source.isspace():
-        raise DocumentError("empty_text", '"text" has no text outside its markup')
-    return Prepared(document, FeatureTable(analyze(source, document.title)))
-
-
-def summarize_prepared(
-    prepared: Prepared,
+def build_message(
+    analyzed: AnalyzedDocument,
     model: Model,
-    defaults: Options = _NO_DEFAULTS,
-    *,
-    watchlist: Watchlist | None = None,
-    explain: bool = False,
-    summary_only: bool = False,
+    extract: Extract,
+    matches: Matches,
+    options: Options,
+    explain: bool,
 ) -> SummaryMessage:
-    document, text = prepared.document, prepared.table.text
-    options = document.options.over(defaults)
-    budget = Budget(options.max_words, options.max_chars, options.max_sentences, options.ratio)
-    query = options.query
-    terms = parse_query(query if isinstance(query, str) else tuple(query)) if query else None
-    summary = summarize(prepared.table, model, budget, terms, watchlist)
-    pieces, scores = summary.extract.pieces, summary.ranking.scores
+    """The whole message, with the headline and keywords still empty."""
+    document, text, scores = analyzed.document, analyzed.text, extract.ranking.scores
     message: SummaryMessage = {
         "schema": 1,
         "id": document.id,
         "script": text.script,
         "model": model.id,
-        "summary": join(text, [(piece.start, piece.end) for piece in pieces]),
+        "summary": join(text, [(each.start, each.end) for each in extract.sentences]),
         "sentences": [
             {
                 "index": index,
@@ -124,25 +97,22 @@ def summarize_prepared(
                 "score": round(scores.item(index), _SCORE_DIGITS),
                 "rank": rank,
             }
-            for index, start, end, rank in pieces
+            for index, start, end, rank in extract.sentences
         ],
         "sentence_count": len(scores),
-        "truncated": summary.extract.truncated,
+        "truncated": extract.truncated,
         "headline": "",
         "keywords": [],
     }
-    if not summary_only:
-        brief = brief_headline(text, model, summary, Limit.of(options.headline_bytes, options.headline_chars))
-        message["headline"], message["keywords"] = model.headliner.write(brief), brief.keywords
-    if terms or watchlist:
-        matches = sorted({*summary.queried, *summary.watched})[:MAX_MATCHES]
-        message["matches"] = [{"term": term, "start": start, "end": end} for start, end, term, _ in matches]
-    if watchlist:
-        message["watchlist"] = list(dict.fromkeys(match.term for match in summary.watched))
+    if matches.queried is not None or matches.watched is not None:
+        first = sorted({*(matches.queried or ()), *(matches.watched or ())})[:MAX_MATCHES]
+        message["matches"] = [{"term": term, "start": start, "end": end} for start, end, term, _ in first]
+    if matches.watched is not None:
+        message["watchlist"] = list(dict.fromkeys(match.term for match in matches.watched))
     if options.include_text:
         message["text"] = text.source
     if explain:
-        message["explain"] = _explain(prepared.table, model, summary.ranking)
+        message["explain"] = _explain(analyzed.table, model, extract.ranking)
     if document.lang:
         message["lang"] = document.lang
     if document.source:
@@ -152,24 +122,13 @@ def summarize_prepared(
     return message
 
 
-def summarize_document(
-    document: Document,
-    model: Model,
-    defaults: Options = _NO_DEFAULTS,
-    *,
-    watchlist: Watchlist | None = None,
-    explain: bool = False,
-) -> SummaryMessage:
-    return summarize_prepared(prepare(document), model, defaults, watchlist=watchlist, explain=explain)
-
-
 def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explanation]:
-    names = tuple(name for name in FEATURES if name in MUSE_FEATURES or name in model.features)
+    names = tuple(name for name in FEATURES if name in MUSE_FEATURES or name in model.features.names)
     sentences = zip(
         table.text.sentence_starts.tolist(),
         table.text.sentence_ends.tolist(),
         ranking.scores.tolist(),
-        table.raw(names, model.options).T.tolist(),
+        table.raw(names, model.features.options).T.tolist(),
         ranking.contributions(),
         strict=True,
     )
@@ -187,11 +146,3 @@ def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explan
 
 def encode(message: SummaryMessage) -> bytes:
     return exact_json.dumps(message)
-
-
-def warm_up(model: Model) -> None:
-    """Load or compile every kernel that the model needs, so that no document waits for one."""
-    warm_up_analyzer()
-    document = Document(text="The bridge is open again. Work on the bridge took a year.", title="Bridge")
-    for options in (_NO_DEFAULTS, Options(max_words=2, query="bridge")):
-        summarize_document(document, model, options)

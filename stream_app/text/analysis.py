@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stream_app.compiled import Hashes, Ints
+from stream_app.jit.compiler import Hashes, Ints
 
 # Sentence flags.
 ENDS_WITH_STOP = 1
@@ -36,7 +36,7 @@ MAYBE_FOREIGN = COMMON_ELSEWHERE | OTHER_SCRIPT
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class AnalyzedText:
     """Offsets are in code points of `source`. There is at least one sentence; a sentence may have no word."""
 
     source: str

@@ -1,23 +1,23 @@
-"""A string in, a `Text` out."""
+"""A string in, a `AnalyzedText` out."""
 
 import numpy as np
 
 from stream_app.errors import DocumentError
-from stream_app.text.analysis import Text
-from stream_app.text.characters import FOLDS, PADDING
-from stream_app.text.cues import mark_cues
-from stream_app.text.datelines import mark_datelines
-from stream_app.text.language import find_language, find_script
-from stream_app.text.lexicon import lexicon_of
-from stream_app.text.roles import mark_repeated_title, mark_roles
-from stream_app.text.scripts import SCRIPTS
-from stream_app.text.sentences import find_sentences
-from stream_app.text.stops import apply_local_punctuation
-from stream_app.text.terms import number_terms
-from stream_app.text.words import END, FLAGS, START, TERM, find_words
+from stream_app.text.analysis import AnalyzedText
+from stream_app.text.language.detection import find_language, find_script
+from stream_app.text.language.lexicon import lexicon_of
+from stream_app.text.sentences.sentence_ends import apply_local_punctuation
+from stream_app.text.sentences.splitter import find_sentences
+from stream_app.text.structure.boilerplate import mark_boilerplate
+from stream_app.text.structure.datelines import mark_datelines
+from stream_app.text.structure.roles import mark_repeated_title, mark_roles
+from stream_app.text.unicode.characters import FOLDS, PADDING
+from stream_app.text.unicode.scripts import SCRIPTS
+from stream_app.text.words.terms import number_terms
+from stream_app.text.words.tokenizer import END, FLAGS, START, TERM, find_words
 
 
-def analyze(source: str, title: str | None = None) -> Text:
+def analyze(source: str, title: str | None = None) -> AnalyzedText:
     if not source or source.isspace():
         raise DocumentError("empty_text", "the text is empty or only white space")
     # The title is read as a last paragraph, so that it shares the text's terms.
@@ -33,12 +33,12 @@ def analyze(source: str, title: str | None = None) -> Text:
     sentences = find_sentences(codes, kinds, words, count, len(source), lexicon.ordinal_dots[column])
     mark_roles(codes, kinds, words, sentences)
     mark_datelines(codes, words, sentences)
-    mark_cues(codes, FOLDS, words, sentences, lexicon.slots, lexicon.keys, lexicon.flags, column)
+    mark_boilerplate(codes, FOLDS, words, sentences, lexicon.slots, lexicon.keys, lexicon.flags, column)
     if words.shape[1] - 1 > count:
         mark_repeated_title(words, sentences, np.zeros(len(term_hashes), np.int32))
 
     starts, ends, _, paragraphs, budget_words, budget_chars, flags = sentences[:, :-1]
-    return Text(
+    return AnalyzedText(
         source=source,
         script=script,
         language=lexicon.languages[column],
@@ -61,9 +61,3 @@ def analyze(source: str, title: str | None = None) -> Text:
         stem_hashes=stem_hashes,
         term_spans=term_spans,
     )
-
-
-def warm_up() -> None:
-    """Compile or load every kernel of `analyze`, including those that only some scripts need."""
-    analyze("Ένα; Δύο λέξεις. 東京", "Ένα")
-    analyze("One word.")

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from stream_app.training.example import Length
-from stream_app.training.rouge import Measure
-from stream_app.training.search import Search
+from stream_app.training.corpora.example import Length
+from stream_app.training.optimizers.search import Search
+from stream_app.training.scoring.rouge import Measure
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from stream_app.errors import UserError
-from stream_app.messages.model_file import ModelFile, load_model, parse_model_file
-from stream_app.training.comparison import USUAL_MEASURES, Comparison, Table, score_systems
-from stream_app.training.example import Example, Target
-from stream_app.training.methods import METHODS
-from stream_app.training.search import Progress, quiet
+from stream_app.models.model_file import ModelFile, load_model, parse_model_file
+from stream_app.training.corpora.example import Example, Target
+from stream_app.training.corpora.splits import hold_out
+from stream_app.training.fit.methods import METHODS
+from stream_app.training.optimizers.search import Progress, quiet
+from stream_app.training.scoring.comparison import USUAL_MEASURES, Comparison, Table, score_systems
+from stream_app.training.scoring.statistics import SIGNIFICANT
+from stream_app.training.scoring.systems import Task, from_model, opening
 from stream_app.training.settings import Settings
-from stream_app.training.splits import hold_out
-from stream_app.training.statistics import SIGNIFICANT
-from stream_app.training.systems import Task, from_model, opening
 
 TRAINED = "trained"
 

@@ -6,7 +6,7 @@ import pytest
 from typer.main import get_command
 
 from stream_app.cli.app import build_app
-from stream_app.cli.terminal import harmless
+from stream_app.cli.output.terminal import harmless
 from tests.fixtures.requirements import ROOT
 from tests.fixtures.workers import run_command
 

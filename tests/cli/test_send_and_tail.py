@@ -5,12 +5,12 @@ from contextlib import ExitStack
 import pytest
 
 from stream_app.errors import UserError
+from stream_app.kafka import following, pacing, sending
+from stream_app.kafka.embedded import EmbeddedBroker
+from stream_app.kafka.following import open_follower
+from stream_app.kafka.sending import open_sender
+from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.reader import DocumentReader
-from stream_app.service import following, pacing, sending
-from stream_app.service.embedded import EmbeddedBroker
-from stream_app.service.following import open_follower
-from stream_app.service.sending import open_sender
-from stream_app.service.settings import KafkaSettings
 from stream_app.sources.record import Record
 from tests.fixtures.brokers import consume, produce
 from tests.fixtures.workers import run_command

@@ -10,9 +10,9 @@ import pytest
 
 from stream_app.cli import summary_job
 from stream_app.cli.demo.stories import STORIES_FILE, load_stories
-from stream_app.messages.document import Options
-from stream_app.messages.model_file import load_model
 from stream_app.messages.reader import DocumentReader
+from stream_app.models.model_file import load_model
+from stream_app.pipeline import Pipeline
 from stream_app.sources.record import Record
 from tests.fixtures.brokers import wait_for
 from tests.fixtures.requirements import ROOT
@@ -127,7 +127,7 @@ def test_a_terminal_gets_prose_in_which_a_document_controls_nothing():
 
 def test_a_bug_costs_one_document_only(monkeypatch):
     monkeypatch.setattr(summary_job, "encode", lambda message: b"%d" % (1 // (message["id"] - 1)))
-    job = summary_job.SummaryJob(DocumentReader(), load_model("lead"), Options(), False, False)
+    job = summary_job.SummaryJob(DocumentReader(), Pipeline(load_model("lead")), False)
     lines, problems = job([Record("f", b'{"text": "A"}', line) for line in (1, 2)])
     assert (lines, problems) == (b"1\n", ["f, line 1: the summarizer failed with ZeroDivisionError"])
 

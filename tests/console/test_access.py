@@ -2,7 +2,7 @@ import pytest
 from aiohttp.test_utils import make_mocked_request
 
 from stream_app.console.access import Access
-from stream_app.console.refusals import NeedsToken, OtherSite
+from stream_app.console.errors import NeedsToken, OtherSite
 
 TOKEN = "a-token-for-these-tests"
 SIGNED = {"Authorization": f"Bearer {TOKEN}"}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from stream_app.service.embedded import EmbeddedBroker
-from stream_app.service.settings import KafkaSettings
+from stream_app.kafka.embedded import EmbeddedBroker
+from stream_app.kafka.settings import KafkaSettings
 from tests.fixtures.brokers import produce
 from tests.fixtures.console import ConsoleProcess, aside, send, story
 from tests.fixtures.workers import WorkerProcess, kafka_flags, run_command

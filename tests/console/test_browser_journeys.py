@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from stream_app.service.clients import open_producer
+from stream_app.kafka.clients import open_producer
 from tests.fixtures.brokers import ApacheKafka, new_topics, produce
 from tests.fixtures.console import ConsoleProcess, aside, story, summary_record
 from tests.fixtures.workers import kafka_flags, run_command

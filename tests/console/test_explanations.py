@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from stream_app.cli.demo.stories import story_documents
-from stream_app.console.explanation import explain
-from stream_app.console.influence import EVIDENCE, influences
-from stream_app.console.labels import LABELS
-from stream_app.console.weights import describe_model
+from stream_app.console.explain.explanation import explain
+from stream_app.console.explain.influence import EVIDENCE, influences
+from stream_app.console.explain.labels import LABELS
+from stream_app.console.explain.weights import describe_model
 from stream_app.features.catalog import FEATURES
+from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.document import Options
-from stream_app.messages.model_file import load_model, read_model_file
-from stream_app.messages.summary import prepare
-from stream_app.summarizer.coverage import term_evidence
-from stream_app.summarizer.coverage.network import Network
-from stream_app.summarizer.uam.traits import OWN_TERMS
+from stream_app.models.model_file import load_model, read_model_file
+from stream_app.selection.coverage import term_evidence
+from stream_app.selection.coverage.network import Network
+from stream_app.selection.uam.sentence_features import OWN_TERMS
 
 ONE_OF_EACH_METHOD = ["coverage", "muse", "uam"]
 
@@ -25,7 +25,7 @@ def test_every_feature_and_every_kind_of_evidence_has_a_label():
 
 @pytest.mark.parametrize("name", ONE_OF_EACH_METHOD)
 def test_the_parts_shown_add_up_to_the_score(name):
-    summary, scores = explain(prepare(story_documents()[1]), load_model(name), Options(), None)
+    summary, scores = explain(analyze_document(story_documents()[1]), load_model(name), Options(), None)
     assert len(scores) == summary.sentence_count
     for each in scores:
         assert sum(part["value"] for part in each["parts"]) == pytest.approx(each["score"], abs=1e-4)

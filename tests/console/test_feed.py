@@ -3,10 +3,10 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stream_app.console.feed import PAGE, SUMMARY_CHARS, WINDOW, Feed, Filter
-from stream_app.console.runs import cut_runs
-from stream_app.console.tail import MOST_BEHIND, Tail
-from stream_app.service.clients import open_producer, open_reader
+from stream_app.console.highlights import highlight
+from stream_app.console.live.feed import PAGE, SUMMARY_CHARS, WINDOW, Feed, Filter
+from stream_app.console.live.tail import MOST_BEHIND, Tail
+from stream_app.kafka.clients import open_producer, open_reader
 from tests.fixtures.console import summary_record
 
 
@@ -74,7 +74,7 @@ def test_a_hit_is_placed_by_code_points():
 
 @given(st.text(max_size=20), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))
 def test_runs_keep_the_text_and_mark_exactly_the_spans(text, spans):
-    letters = [(letter, is_hit) for run, is_hit in cut_runs(text, 10, spans) for letter in run]
+    letters = [(letter, is_hit) for run, is_hit in highlight(text, 10, spans) for letter in run]
     assert letters == [(letter, any(a <= at < b for a, b in spans)) for at, letter in enumerate(text, 10)]
 
 

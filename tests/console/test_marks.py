@@ -9,15 +9,15 @@ from stream_app.console.marking.export import assess, export
 from stream_app.console.marking.sheet import Sheet, WordLimits
 from stream_app.console.marking.store import Store
 from stream_app.errors import UserError
+from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.document import Document
-from stream_app.messages.summary import prepare
-from stream_app.training.corpus import CorpusReader
+from stream_app.training.corpora.reader import CorpusReader
 
 TEXT = "Red boats sail north. Green carts roll south. Blue kites fly east. Grey mules walk west."
 
 
 def sheet_of(text, **fields):
-    return Sheet.of(prepare(Document(text=text, **fields)))
+    return Sheet.of(analyze_document(Document(text=text, **fields)))
 
 
 SHEET = sheet_of(TEXT, id=7, title="Ways 🧭", lang="en")
@@ -96,7 +96,7 @@ def test_the_export_leaves_out_whoever_agrees_less_than_half_and_trains_as_it_is
     (file := tmp_path / "marks.jsonl").write_bytes(export(store.marked(), everyone=False))
     (example,) = CorpusReader(pytest.fail).read([file], needs=["summaries"])
     assert example.summaries == ("Red boats sail north.\nGreen carts roll south.",) * 2
-    assert (example.text.source, example.text.title, example.prepared.document.id) == (TEXT, "Ways 🧭", 7)
+    assert (example.text.source, example.text.title, example.analyzed.document.id) == (TEXT, "Ways 🧭", 7)
     everyone = json.loads(export(store.marked(), everyone=True))["assessors"]
     assert everyone[2] == {"name": "Cy", "agreement": 0, "sentences": [2, 3]}
 

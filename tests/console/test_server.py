@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from stream_app.console.app import STATIC
-from stream_app.console.workshop import MOST_JOBS, Workshop
+from stream_app.console.explain.analysis_pool import MOST_JOBS, AnalysisPool
 from stream_app.errors import UserError
-from stream_app.messages.model_file import read_model_file
-from stream_app.service.embedded import EmbeddedBroker
-from stream_app.service.settings import KafkaSettings
+from stream_app.kafka.embedded import EmbeddedBroker
+from stream_app.kafka.settings import KafkaSettings
+from stream_app.models.model_file import read_model_file
 from tests.fixtures.brokers import produce, wait_for
 from tests.fixtures.console import ConsoleProcess, send, summary_record
 from tests.fixtures.workers import kafka_flags, run_command
@@ -122,8 +122,8 @@ def test_a_bad_question_is_refused_with_its_cause(console, body, status, cause):
 
 
 async def test_the_queue_of_documents_is_bounded():
-    workshop = Workshop()
-    places = [workshop.place() for _ in range(MOST_JOBS + 1)]
+    analysis_pool = AnalysisPool()
+    places = [analysis_pool.place() for _ in range(MOST_JOBS + 1)]
     for place in places[:-1]:
         await place.__aenter__()
     with pytest.raises(UserError, match="try again"):

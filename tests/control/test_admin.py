@@ -2,13 +2,13 @@ import time
 
 import pytest
 
+from stream_app.control import fleet, loader
+from stream_app.control.admin import open_control
+from stream_app.control.partition import Partition
 from stream_app.errors import UserError
-from stream_app.messages.model_file import read_model_file
+from stream_app.kafka.clients import open_producer
 from stream_app.messages.status import WorkerStatus
-from stream_app.service.clients import open_producer
-from stream_app.service.control import fleet, loader
-from stream_app.service.control.admin import open_control
-from stream_app.service.control.partition import Partition
+from stream_app.models.model_file import read_model_file
 from tests.fixtures.control import id_of, model_file, publication, running_plane, write_control
 
 

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from confluent_kafka import admin as kafka_admin
 
-from stream_app.service.clients import BrokerUnreachable, open_admin
-from stream_app.service.control.admin import open_control
-from stream_app.service.control.topic_check import check_topic
+from stream_app.control.admin import open_control
+from stream_app.control.topic_check import check_topic
+from stream_app.kafka.clients import BrokerUnreachable, open_admin
 from tests.fixtures.brokers import ApacheKafka, new_topics
 from tests.fixtures.control import caught_up, model_file, publication, running_plane, until, write_control
 

@@ -3,11 +3,11 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from stream_app.cli import control_tables
 from stream_app.cli.app import build_app
+from stream_app.cli.output import control_tables
+from stream_app.control.history import Entry
 from stream_app.errors import UserError
 from stream_app.messages.status import WorkerStatus
-from stream_app.service.control.history import Entry
 from tests.fixtures.brokers import new_topics
 from tests.fixtures.control import id_of, model
 from tests.fixtures.workers import kafka_flags

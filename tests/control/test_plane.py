@@ -7,14 +7,14 @@ import pytest
 from aiokafka import TopicPartition
 from aiokafka.admin import NewTopic, RecordsToDelete
 
+from stream_app.control.admin import open_control
+from stream_app.control.topic_check import topic_faults
 from stream_app.errors import ModelError
-from stream_app.messages.model_file import BUILT_IN, ModelFile
-from stream_app.service.clients import open_admin, open_producer
-from stream_app.service.control.admin import open_control
-from stream_app.service.control.topic_check import topic_faults
-from stream_app.service.metrics import Metrics
-from stream_app.service.settings import KafkaSettings
-from stream_app.service.topics import ensure_topics
+from stream_app.kafka.clients import open_admin, open_producer
+from stream_app.kafka.settings import KafkaSettings
+from stream_app.kafka.topics import ensure_topics
+from stream_app.models.model_file import BUILT_IN, ModelFile
+from stream_app.worker.telemetry.metrics import Metrics
 from tests.fixtures.control import (
     as_value,
     caught_up,

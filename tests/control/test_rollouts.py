@@ -9,11 +9,12 @@ from threading import Event
 import pytest
 
 from stream_app.cli.demo.stories import load_stories
+from stream_app.control.admin import open_control
+from stream_app.control.routing import canary_position
+from stream_app.kafka.clients import open_producer
 from stream_app.messages.document import Document
-from stream_app.messages.summary import encode, summarize_document
-from stream_app.service.clients import open_producer
-from stream_app.service.control.admin import open_control
-from stream_app.service.control.routing import canary_position
+from stream_app.messages.summary import encode
+from stream_app.pipeline import Pipeline
 from tests.fixtures.brokers import consume, produce, wait_for
 from tests.fixtures.control import as_value, model, model_file, write_control
 from tests.fixtures.workers import run_command
@@ -102,7 +103,7 @@ def test_a_hundred_swaps_under_load_lose_nothing_and_mix_no_models(apache_kafka,
     for value in wait_for(outputs):
         summary = json.loads(value)
         used.add(summary["model"])
-        expected = summarize_document(Document.checked(document(summary["id"])), models[summary["model"]])
+        expected = Pipeline(models[summary["model"]]).run(Document.checked(document(summary["id"]))).message
         assert value == encode(expected)
     assert len(used) > 50
     assert [worker.metric("muse_stream_model_swaps_total") for worker in workers] == [100, 100]

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from stream_app.control.routing import Agreement, Routing, canary_position
 from stream_app.messages.document import Document
-from stream_app.service.control.routing import Agreement, Routing, canary_position
 from tests.fixtures.control import model_file
 
 

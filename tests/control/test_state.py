@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stream_app.control import state as state_module
+from stream_app.control.state import KEPT_REFUSALS, REASON_LENGTH, ControlState, Record, fold
 from stream_app.messages.control import encode_control, parse_control
-from stream_app.messages.model_file import BUILT_IN, read_model_file
 from stream_app.messages.status import WorkerStatus
-from stream_app.service.control import state as state_module
-from stream_app.service.control.state import KEPT_REFUSALS, REASON_LENGTH, ControlState, Record, fold
+from stream_app.models.model_file import BUILT_IN, read_model_file
 from tests.fixtures.control import as_value, id_of, model, publication
 from tests.fixtures.requirements import ROOT
 

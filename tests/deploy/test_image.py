@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 
 from stream_app.cli.demo.stories import load_stories
+from stream_app.control.admin import open_control
 from stream_app.messages.document import Document
-from stream_app.messages.model_file import BUILT_IN, load_model
-from stream_app.messages.summary import encode, summarize_document
-from stream_app.service.control.admin import open_control
+from stream_app.messages.summary import encode
+from stream_app.models.model_file import BUILT_IN, load_model
+from stream_app.pipeline import Pipeline
 from tests.fixtures.control import as_value
 from tests.fixtures.deploy import DEPLOY
 from tests.fixtures.requirements import ROOT
@@ -71,7 +72,7 @@ def test_the_image_compiles_nothing_and_summarizes_as_any_other_install(embedded
         for name in (name for name in BUILT_IN if not name.endswith("-parser")):
             asyncio.run(change(embedded_kafka, "activate", name))
             for story in load_stories():
-                expected = encode(summarize_document(Document.checked(story), load_model(name)))
+                expected = encode(Pipeline(load_model(name)).run(Document.checked(story)).message)
                 assert worker.http("/v1/summarize", as_value(story)) == (200, expected)
         asyncio.run(change(embedded_kafka, "set_watchlist", ["Ada Quill"]))
         assert b'"watchlist":["Ada Quill"]' in worker.http("/v1/summarize", b'{"text": "Ada Quill left."}')[1]

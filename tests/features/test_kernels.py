@@ -12,7 +12,7 @@ from stream_app.features.sentence_graph import LANDMARKS
 from stream_app.features.table import FeatureTable
 from stream_app.features.views import FeatureOptions, NodeRank
 from stream_app.text.analyzer import analyze
-from stream_app.text.reduction import TextOptions
+from stream_app.text.words.stemming import TextOptions
 from tests.features import twin
 
 STOP_WORDS = ["the", "with", "which"]

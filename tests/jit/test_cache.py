@@ -7,13 +7,13 @@ import sys
 
 import pytest
 
-from stream_app.compiled import kernel, step
+from stream_app.jit.compiler import kernel, kernel_helper
 from tests.fixtures.requirements import ROOT
 
 HEAD = f"""\
 from typing import TYPE_CHECKING, NamedTuple
 from {kernel.__module__} import {kernel.__name__} as kernel
-from {step.__module__} import {step.__name__} as helper
+from {kernel_helper.__module__} import {kernel_helper.__name__} as helper
 """
 HELPER = "@helper\ndef value() -> int:\n    return 111\n"
 # Both fields have one type, so that numba cannot tell when they change places.

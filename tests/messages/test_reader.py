@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app.errors import DocumentError, UserError
-from stream_app.messages import exact_json
+from stream_app.messages.codecs import exact_json
 from stream_app.messages.document import Options
 from stream_app.messages.reader import DocumentReader
 

@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 from schemas.generator.files import FOLDER, TYPES, expected_files
 from schemas.generator.headers import ERROR_CODES
 from stream_app.cli.demo.stories import load_stories
-from stream_app.messages.model_file import BUILT_IN, read_model_file
-from stream_app.service.settings import KafkaSettings
+from stream_app.kafka.settings import KafkaSettings
+from stream_app.models.model_file import BUILT_IN, read_model_file
 from tests.fixtures.brokers import consume, produce
 from tests.fixtures.requirements import ROOT
 from tests.fixtures.workers import run_command

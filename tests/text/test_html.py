@@ -5,8 +5,8 @@ import re
 import pytest
 
 from stream_app.errors import DocumentError
-from stream_app.text.html import extract_text
-from stream_app.text.markup import MAX_DEPTH, simplify
+from stream_app.text.html.extraction import extract_text
+from stream_app.text.html.markup import MAX_DEPTH, simplify
 
 PAGE = """<!doctype html><html><head><title>Coast News</title><style>p {color: red}</style></head>
 <body class="has-sidebar"><header>Coast News</header><nav><a href="/">Home</a></nav>

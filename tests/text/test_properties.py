@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream_app.text.analyzer import analyze
-from stream_app.text.cutting import collapse, cut
-from stream_app.text.html import extract_text
-from stream_app.text.terms import spellings
+from stream_app.text.html.extraction import extract_text
+from stream_app.text.truncation import collapse, cut
+from stream_app.text.words.terms import spellings
 
 TRICKY = [
     *".!?…。।:;,-—•\"'«»“”()[]「」 \n\r\t\u00a0\u200b\u200d\u200f\u0301\ufe0f\ud800😀𠮷",

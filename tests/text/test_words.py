@@ -6,7 +6,7 @@ import pytest
 
 from stream_app.text import analysis
 from stream_app.text.analyzer import analyze
-from stream_app.text.terms import spelling, spellings
+from stream_app.text.words.terms import spelling, spellings
 
 
 def words(source, flag=None):

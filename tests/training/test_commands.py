@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from stream_app.cli.app import build_app
 from stream_app.errors import UserError
-from stream_app.messages.model_file import read_model_file
+from stream_app.models.model_file import read_model_file
 from tests.fixtures.brokers import consume, produce
 from tests.fixtures.corpora import made_up_records, write_corpus
 from tests.fixtures.requirements import ROOT

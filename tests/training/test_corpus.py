@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from stream_app.training.corpus import CorpusReader
+from stream_app.training.corpora.reader import CorpusReader
 
 FERRY = "The ferry left at dawn, with 40 cars. It was back by noon."
 MILL = 'The mill reopened. "It is café season," the miller said.'
@@ -158,7 +158,7 @@ def test_duc_markup_and_stray_files(tmp_path):
     }
     [example], problems = read(write(tmp_path, files))
     assert contents([example]) == [("Fish & chips.\n\nTea.", ("Lunch.",))]
-    assert example.prepared.document.title == "Ferry back"
+    assert example.analyzed.document.title == "Ferry back"
     assert "'X' belongs to no text" in problems[0]
     assert "AP9.txt' belongs to no text" in problems[1]
     assert "AP1-02: the document has no summaries" in problems[2]

@@ -9,15 +9,15 @@ from scipy import stats
 
 from stream_app.errors import UserError
 from stream_app.messages.document import Options
-from stream_app.messages.model_file import read_model_file
-from stream_app.training.baselines import baselines
-from stream_app.training.evaluation import Plan, evaluate
-from stream_app.training.example import Length
-from stream_app.training.report import render
-from stream_app.training.search import Search
+from stream_app.models.model_file import read_model_file
+from stream_app.training.corpora.example import Length
+from stream_app.training.evaluation.baselines import baselines
+from stream_app.training.evaluation.report import render
+from stream_app.training.evaluation.run import Plan, evaluate
+from stream_app.training.optimizers.search import Search
+from stream_app.training.scoring.statistics import confidence_interval, paired_p_value
+from stream_app.training.scoring.systems import Task, from_model, opening
 from stream_app.training.settings import Settings
-from stream_app.training.statistics import confidence_interval, paired_p_value
-from stream_app.training.systems import Task, from_model, opening
 from stream_app.training.trainer import revised
 from tests.fixtures.corpora import as_examples, made_up_records
 

@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 from stream_app import summarize
 from stream_app.cli.commands.train import commands
 from stream_app.errors import ModelError, UserError
-from stream_app.messages.model_file import parse_model_file, read_model_file
+from stream_app.models.model_file import parse_model_file, read_model_file
 from stream_app.text.analyzer import analyze
-from stream_app.training.background_counts import count_background
-from stream_app.training.headline_weights import logistic_regression
+from stream_app.training.fit.background_counts import count_background
+from stream_app.training.fit.headline_weights import logistic_regression
 from stream_app.training.settings import Settings
 from stream_app.training.trainer import fit, revised
 from tests.fixtures.corpora import as_examples, made_up_records, write_corpus

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from stream_app.errors import UserError
-from stream_app.training.genetic import breed
-from stream_app.training.optimize import optimize
-from stream_app.training.search import CMA_ES, Search, normalized
+from stream_app.training.optimizers.genetic import breed
+from stream_app.training.optimizers.optimize import optimize
+from stream_app.training.optimizers.search import CMA_ES, Search, normalized
 
 # Its plain sum is negative, so the paper's normalization could never reach it.
 GOAL = np.array([0.1, -0.5, 0.15, -0.25])

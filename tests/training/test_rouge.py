@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
 from stream_app.errors import UserError
-from stream_app.training.rouge import Measure, rouge
-from stream_app.training.tally import Tally
-from stream_app.training.tokens import tokenize
+from stream_app.training.scoring.batch_rouge import BatchRouge
+from stream_app.training.scoring.rouge import Measure, rouge
+from stream_app.training.scoring.tokens import tokenize
 
 WORDS = ["The", "the", "ferry", "left,", "port.", "at", "9", "o'clock", "well-lit", "--"]
 sentence = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
@@ -82,11 +82,11 @@ def test_an_unknown_measure_is_named():
 @given(st.lists(st.tuples(sentence, st.booleans()), min_size=1), st.lists(sentence, min_size=1, max_size=3))
 def test_a_tally_gives_the_score_of_the_joined_sentences(name, marked, references):
     sentences, chosen = zip(*marked, strict=True)
-    [score] = Tally(sentences, references, {Measure.named(name): 1}).score(np.array([chosen]))
+    [score] = BatchRouge(sentences, references, {Measure.named(name): 1}).score(np.array([chosen]))
     assert score == pytest.approx(rouge(" ".join(s for s, taken in marked if taken), references, name))
 
 
 def test_a_tally_blends_measures_and_leaves_out_pairs_across_sentences():
-    tally = Tally(["a b", "c d"], ["a b c d"], {Measure("1"): 1, Measure("2"): 3})
+    tally = BatchRouge(["a b", "c d"], ["a b c d"], {Measure("1"): 1, Measure("2"): 3})
     scores = tally.score(np.array([[True, True], [True, False]]))
     assert scores == pytest.approx([(1 + 3 * 2 / 3) / 4, (1 / 2 + 3 / 3) / 4])

@@ -6,14 +6,14 @@ import pytest
 from stream_app.errors import UserError
 from stream_app.features.catalog import MUSE_FEATURES
 from stream_app.messages.document import Options
-from stream_app.messages.model_file import parse_model_file, read_model_file
-from stream_app.messages.summary import summarize_document
-from stream_app.training import fitness
-from stream_app.training.example import Length
-from stream_app.training.rouge import rouge
-from stream_app.training.search import Search
+from stream_app.models.model_file import parse_model_file, read_model_file
+from stream_app.pipeline import Pipeline
+from stream_app.training.corpora.example import Length
+from stream_app.training.corpora.splits import folds, hold_out
+from stream_app.training.fit import fitness
+from stream_app.training.optimizers.search import Search
+from stream_app.training.scoring.rouge import rouge
 from stream_app.training.settings import Settings
-from stream_app.training.splits import folds, hold_out
 from stream_app.training.trainer import TRAINED, fit, train
 from tests.fixtures.corpora import as_examples, made_up_records
 
@@ -55,7 +55,7 @@ def test_warns_when_the_start_model_was_better():
 )
 def test_fitness_is_the_score_of_what_a_worker_would_send(endings, options):
     model = fit(endings, replace(QUICK, length=Length(options), search=Search(population=4, generations=1)))
-    messages = [summarize_document(each.prepared.document, model.build(), options) for each in endings]
+    messages = [Pipeline(model.build(), options).run(each.analyzed.document).message for each in endings]
     scores = [
         rouge(message["summary"], each.summaries) for message, each in zip(messages, endings, strict=True)
     ]
@@ -119,7 +119,7 @@ def test_the_length_of_the_references_has_a_floor_and_yields_to_a_documents_own(
             {"text": "One.", "summaries": ["x" * 400], "options": {"max_words": 7}},
         ]
     )
-    assert [Length(match_references=True).budget(each).max_chars for each in (short, long, own)] == [
+    assert [Length(match_references=True).options(each).max_chars for each in (short, long, own)] == [
         300,
         500,
         None,

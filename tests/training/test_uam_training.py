@@ -2,10 +2,10 @@ import pytest
 
 from stream_app.errors import UserError
 from stream_app.messages.document import Options
-from stream_app.messages.model_file import parse_model_file
-from stream_app.messages.summary import summarize_prepared
-from stream_app.training.example import Length
-from stream_app.training.search import Search
+from stream_app.models.model_file import parse_model_file
+from stream_app.pipeline import Pipeline
+from stream_app.training.corpora.example import Length
+from stream_app.training.optimizers.search import Search
 from stream_app.training.settings import Settings
 from stream_app.training.trainer import fit
 from tests.fixtures.corpora import as_examples, made_up_records
@@ -22,7 +22,9 @@ def test_the_extractor_learns_where_the_summary_stands(key):
         record["text"] = record["text"].replace(". ", ".\n\n")
     examples = as_examples(records)
     file = fit(examples[:20], settings)
-    summaries = [summarize_prepared(each.prepared, file.build(), ONE_SENTENCE) for each in examples[20:]]
+    summaries = [
+        Pipeline(file.build(), ONE_SENTENCE).summarize(each.analyzed).message for each in examples[20:]
+    ]
     assert sum(each["sentences"][0]["index"] == key for each in summaries) >= 8
     assert fit(examples[:20], settings).id == file.id
 
@@ -40,7 +42,7 @@ def test_the_parser_method_learns_which_noun_phrases_headlines_have(parser_place
     examples = as_examples([{"text": text, "headlines": [f"A storm wrecked the wall, {wanted}"]}] * 2)
     options = Options(headline_chars=37)
     file = fit(examples, Settings("parser", length=Length(options), search=SEARCH, parser=parser_place))
-    headline = summarize_prepared(examples[0].prepared, file.build(parser_place), options)["headline"]
+    headline = Pipeline(file.build(parser_place), options).summarize(examples[0].analyzed).message["headline"]
     assert wanted in headline and other not in headline
     assert file.headline.patterns["DT NN"] == 1
     assert parser_place.encode() not in file.canonical

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.document_options import Parser, flag, with_defaults, with_reader
-from stream_app.cli.kafka_options import KAFKA, with_kafka
-from stream_app.cli.terminal import counted, warn
+from stream_app.cli.options.documents import Parser, flag, with_defaults, with_reader
+from stream_app.cli.options.kafka import KAFKA, with_kafka
+from stream_app.cli.output.terminal import counted, warn
 
 commands = typer.Typer()
 
@@ -47,15 +47,15 @@ def console(
 
     Give it the workers' flags for reading documents and for lengths, so that it explains what they did.
     """
-    from stream_app.cli.console_launch import Token, run_until_stopped
     from stream_app.cli.demo.stories import story_documents
+    from stream_app.cli.options.console import Token, run_until_stopped
     from stream_app.console.app import serve_console
     from stream_app.console.marking.sheet import WordLimits
     from stream_app.console.settings import ConsoleSettings
-    from stream_app.messages.model_file import load_model
-    from stream_app.messages.summary import warm_up
-    from stream_app.service.app import listen
-    from stream_app.service.logs import start_logging
+    from stream_app.models.model_file import load_model
+    from stream_app.pipeline import warm_up
+    from stream_app.worker.faust_app import listen
+    from stream_app.worker.telemetry.logs import start_logging
 
     limits = WordLimits.parse(extract_words)
     settings = ConsoleSettings(kafka, marks, limits, story_documents(), reader, defaults, group, parser)

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from stream_app.cli.document_options import flag
-from stream_app.cli.file_options import AsJson
-from stream_app.cli.kafka_options import with_kafka
-from stream_app.cli.terminal import counted, harmless, warn
+from stream_app.cli.options.documents import flag
+from stream_app.cli.options.files import AsJson
+from stream_app.cli.options.kafka import with_kafka
+from stream_app.cli.output.terminal import counted, harmless, warn
 
 if TYPE_CHECKING:
-    from stream_app.service.dead_letters import DeadLetter
-    from stream_app.service.settings import KafkaSettings
+    from stream_app.kafka.dead_letters import DeadLetter
+    from stream_app.kafka.settings import KafkaSettings
 
 PREVIEW_BYTES = 200
 
@@ -49,7 +49,7 @@ def replay(
     """Put the dead letters back on their input topics, each once."""
     import asyncio
 
-    from stream_app.service.replay import Replay
+    from stream_app.kafka.replay import Replay
 
     run = Replay(kafka, max_replays, warn)
     asyncio.run(run.run(code, replayed_too))
@@ -65,7 +65,7 @@ def replay(
 async def _list(kafka: "KafkaSettings", code: str | None, replayed_too: bool, as_json: bool) -> int:
     import orjson
 
-    from stream_app.service.dead_letters import open_dead_letters
+    from stream_app.kafka.dead_letters import open_dead_letters
 
     count = 0
     async with open_dead_letters(kafka) as topic:
@@ -78,8 +78,8 @@ async def _list(kafka: "KafkaSettings", code: str | None, replayed_too: bool, as
 
 
 def _row(letter: "DeadLetter") -> dict[str, Any]:
-    from stream_app.service import results
-    from stream_app.service.replay import REPLAY_COUNT
+    from stream_app.kafka.processing import output_records
+    from stream_app.kafka.replay import REPLAY_COUNT
 
     record, value = letter.record, letter.record.value or b""
     return {
@@ -87,14 +87,14 @@ def _row(letter: "DeadLetter") -> dict[str, Any]:
         "offset": record.offset,
         "timestamp": record.timestamp,
         "code": letter.code,
-        "message": letter.text(results.ERROR_MESSAGE),
+        "message": letter.text(output_records.ERROR_MESSAGE),
         "source": {
-            "topic": letter.text(results.SOURCE_TOPIC),
-            "partition": letter.number(results.SOURCE_PARTITION),
-            "offset": letter.number(results.SOURCE_OFFSET),
+            "topic": letter.text(output_records.SOURCE_TOPIC),
+            "partition": letter.number(output_records.SOURCE_PARTITION),
+            "offset": letter.number(output_records.SOURCE_OFFSET),
         },
         "key": None if record.key is None else record.key.decode(errors="backslashreplace"),
-        "bytes": letter.number(results.ERROR_TRUNCATED) or len(value),
+        "bytes": letter.number(output_records.ERROR_TRUNCATED) or len(value),
         "preview": value[:PREVIEW_BYTES].decode(errors="backslashreplace"),
         "replay_count": letter.number(REPLAY_COUNT) or 0,
     }

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from stream_app.cli.document_options import flag
+from stream_app.cli.options.documents import flag
 
 commands = typer.Typer()
 
@@ -27,8 +27,8 @@ def demo(
     """Stream news in ten scripts through a worker, and swap its model live."""
     import asyncio
 
-    from stream_app.messages.model_file import load_model
-    from stream_app.messages.summary import warm_up
+    from stream_app.models.model_file import load_model
+    from stream_app.pipeline import warm_up
 
     # Here and not on the worker's thread, where Ctrl-C could not interrupt a first compilation.
     warm_up(load_model("default"))
@@ -39,19 +39,19 @@ def demo(
 
 
 async def _tour(http_port: int) -> None:
+    from stream_app.cli.demo.cluster import open_cluster
     from stream_app.cli.demo.screen import Screen
-    from stream_app.cli.demo.stage import open_stage
     from stream_app.cli.demo.tour import run_tour
 
-    async with open_stage(http_port) as (kafka, _):
+    async with open_cluster(http_port) as (kafka, _):
         await run_tour(kafka, Screen())
 
 
 def _serve(http_port: int, marks: Path) -> None:
-    from stream_app.cli.console_launch import Token, run_until_stopped
     from stream_app.cli.demo.serving import serve_demo
-    from stream_app.service.app import listen
-    from stream_app.service.logs import start_logging
+    from stream_app.cli.options.console import Token, run_until_stopped
+    from stream_app.worker.faust_app import listen
+    from stream_app.worker.telemetry.logs import start_logging
 
     start_logging()
     logging.getLogger("stream_app").setLevel(logging.WARNING)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.corpus_options import Corpora, with_corpora
-from stream_app.cli.document_options import flag
-from stream_app.cli.training_options import LENGTH, Start, with_settings
+from stream_app.cli.options.corpora import Corpora, with_corpora
+from stream_app.cli.options.documents import flag
+from stream_app.cli.options.training import LENGTH, Start, with_settings
 from stream_app.errors import UserError
 
 if TYPE_CHECKING:
@@ -51,12 +51,12 @@ def evaluate(
     start: Start = None,
 ) -> None:
     """Score models against people's summaries and headlines."""
-    from stream_app.cli.score_view import print_tables, showing_progress
-    from stream_app.messages.model_file import read_model_file
-    from stream_app.training import evaluation
-    from stream_app.training.example import TARGETS
+    from stream_app.cli.output.score_tables import print_tables, showing_progress
+    from stream_app.models.model_file import read_model_file
+    from stream_app.training.corpora.example import TARGETS
+    from stream_app.training.evaluation import run as evaluation
     from stream_app.training.extras import import_extra
-    from stream_app.training.rouge import Measure
+    from stream_app.training.scoring.rouge import Measure
 
     if report:
         corpora.check_output(report)
@@ -80,7 +80,7 @@ def evaluate(
     else:
         print_tables(result.tables)
     if report:
-        from stream_app.training.report import render
+        from stream_app.training.evaluation.report import render
 
         with showing_progress() as progress:
             progress(f"writing {report}")

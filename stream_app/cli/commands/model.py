@@ -4,9 +4,9 @@ from typing import Annotated, Any, cast, get_args
 
 import typer
 
-from stream_app.cli.control_changes import Rollout, ask, with_rollout
-from stream_app.cli.file_options import AsJson
-from stream_app.cli.kafka_options import with_kafka
+from stream_app.cli.options.control import Rollout, ask, with_rollout
+from stream_app.cli.options.files import AsJson
+from stream_app.cli.options.kafka import with_kafka
 from stream_app.errors import UserError
 
 commands = typer.Typer()
@@ -28,7 +28,7 @@ def publish(
     activate: Annotated[bool, typer.Option("--activate", help="Also make it the default.")] = False,
 ) -> None:
     """Put a model on the control topic, and print its id."""
-    from stream_app.messages.model_file import read_model_file
+    from stream_app.models.model_file import read_model_file
 
     model = read_model_file(file)
     rollout.make(kafka, lambda admin: admin.publish(model, activate, rollout.note))
@@ -100,7 +100,7 @@ def shadow(kafka: Any, rollout: Rollout, model: ModelOrOff = None, off: Off = Fa
 @with_kafka
 def list_models(kafka: Any, as_json: AsJson = False) -> None:
     """Show the published models, and what each is used for."""
-    from stream_app.cli.control_tables import show_models
+    from stream_app.cli.output.control_tables import show_models
 
     show_models(ask(kafka, lambda admin: admin.state()), as_json)
 
@@ -109,7 +109,7 @@ def list_models(kafka: Any, as_json: AsJson = False) -> None:
 @with_kafka
 def history(kafka: Any, as_json: AsJson = False) -> None:
     """Show every control message, the refused ones too."""
-    from stream_app.cli.control_tables import show_history
+    from stream_app.cli.output.control_tables import show_history
 
     show_history(ask(kafka, lambda admin: admin.history()), as_json)
 
@@ -118,8 +118,8 @@ def history(kafka: Any, as_json: AsJson = False) -> None:
 @with_kafka
 def status(kafka: Any, as_json: AsJson = False) -> None:
     """Show what each live worker runs, and what it refused and why."""
-    from stream_app.cli.control_tables import show_workers
-    from stream_app.cli.terminal import warn
+    from stream_app.cli.output.control_tables import show_workers
+    from stream_app.cli.output.terminal import warn
 
     workers = ask(kafka, lambda admin: admin.workers())
     if not workers:

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.document_options import flag, with_reader
-from stream_app.cli.file_options import Encoding, Paths, read_records
-from stream_app.cli.kafka_options import with_kafka
-from stream_app.cli.terminal import counted, warn
+from stream_app.cli.options.documents import flag, with_reader
+from stream_app.cli.options.files import Encoding, Paths, read_records
+from stream_app.cli.options.kafka import with_kafka
+from stream_app.cli.output.terminal import counted, warn
 from stream_app.errors import UserError
 
 if TYPE_CHECKING:
+    from stream_app.kafka.settings import KafkaSettings
     from stream_app.messages.reader import DocumentReader
-    from stream_app.service.settings import KafkaSettings
 
 commands = typer.Typer()
 
@@ -30,7 +30,7 @@ def send(
     """Put documents on the input topic."""
     import asyncio
 
-    from stream_app.service.sending import Sender, open_sender
+    from stream_app.kafka.sending import Sender, open_sender
 
     if rate is not None and not rate > 0:
         raise UserError("--rate must be above 0")

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.document_options import Parser, flag, with_defaults, with_reader
-from stream_app.cli.file_options import AsJson, Encoding, Paths, read_records
-from stream_app.cli.terminal import warn
+from stream_app.cli.options.documents import Parser, flag, with_defaults, with_reader
+from stream_app.cli.options.files import AsJson, Encoding, Paths, read_records
+from stream_app.cli.output.terminal import warn
 
 if TYPE_CHECKING:
     from stream_app.messages.document import Options
@@ -34,15 +34,16 @@ def summarize(
     encoding: Encoding = None,
 ) -> None:
     """Summarize files or standard input, without Kafka."""
+    from stream_app.cli.output.summaries import summary_printer
     from stream_app.cli.parallel import default_processes, map_batches
     from stream_app.cli.summary_job import SummaryJob
-    from stream_app.cli.summary_view import summary_printer
-    from stream_app.messages.model_file import load_model
+    from stream_app.models.model_file import load_model
+    from stream_app.pipeline import Pipeline
     from stream_app.sources.files import is_folder
 
     records = read_records(files, reader, encoding)
     several_files = files is not None and (len(files) > 1 or is_folder(files[0]))
-    job = SummaryJob(reader, load_model(model, parser), defaults, explain, several_files)
+    job = SummaryJob(reader, Pipeline(load_model(model, parser), defaults, explain=explain), several_files)
     show, failed = summary_printer(as_json), False
     with closing(map_batches(job, records, jobs or default_processes())) as results:
         for lines, problems in results:

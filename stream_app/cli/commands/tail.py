@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.document_options import flag
-from stream_app.cli.file_options import AsJson
-from stream_app.cli.kafka_options import with_kafka
-from stream_app.cli.terminal import warn
+from stream_app.cli.options.documents import flag
+from stream_app.cli.options.files import AsJson
+from stream_app.cli.options.kafka import with_kafka
+from stream_app.cli.output.terminal import warn
 from stream_app.errors import DocumentError
 
 if TYPE_CHECKING:
-    from stream_app.service.settings import KafkaSettings
+    from stream_app.kafka.settings import KafkaSettings
 
 commands = typer.Typer()
 
@@ -29,14 +29,14 @@ def tail(
     """Watch the summaries, from the oldest that the broker has."""
     import asyncio
 
-    from stream_app.cli.summary_view import summary_printer
+    from stream_app.cli.output.summaries import summary_printer
 
     asyncio.run(_follow(kafka, only_new, count or sys.maxsize, summary_printer(as_json)))
 
 
 async def _follow(kafka: "KafkaSettings", only_new: bool, left: int, show: Callable[[bytes], None]) -> None:
-    from stream_app.service.following import open_follower
-    from stream_app.service.topics import ensure_topics
+    from stream_app.kafka.following import open_follower
+    from stream_app.kafka.topics import ensure_topics
 
     await ensure_topics(kafka, kafka.summaries_topic)
     async with open_follower(kafka, kafka.summaries_topic, warn, only_new) as follower:

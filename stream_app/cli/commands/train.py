@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.corpus_options import Corpora, with_corpora
-from stream_app.cli.document_options import flag
-from stream_app.cli.terminal import counted, harmless, warn
-from stream_app.cli.training_options import Start, with_settings
+from stream_app.cli.options.corpora import Corpora, with_corpora
+from stream_app.cli.options.documents import flag
+from stream_app.cli.options.training import Start, with_settings
+from stream_app.cli.output.terminal import counted, harmless, warn
 
 if TYPE_CHECKING:
     from stream_app.training.settings import Settings
@@ -37,11 +37,11 @@ def train(
     ] = None,
 ) -> None:
     """Fit a model to documents that people have summarized."""
-    from stream_app.cli.score_view import print_tables, showing_progress
-    from stream_app.messages.model_file import read_model_file
+    from stream_app.cli.output.score_tables import print_tables, showing_progress
+    from stream_app.models.model_file import read_model_file
     from stream_app.training import trainer
-    from stream_app.training.background_counts import count_background
-    from stream_app.training.methods import METHODS
+    from stream_app.training.fit.background_counts import count_background
+    from stream_app.training.fit.methods import METHODS
 
     corpora.check_output(out)
     labels = {"name": name or out.stem, "description": description}

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.control_changes import Rollout, ask, with_rollout
-from stream_app.cli.file_options import Encoding
-from stream_app.cli.kafka_options import with_kafka
+from stream_app.cli.options.control import Rollout, ask, with_rollout
+from stream_app.cli.options.files import Encoding
+from stream_app.cli.options.kafka import with_kafka
 
 commands = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Have every worker prefer and tag a list of names.")
@@ -24,7 +24,7 @@ def set_watchlist(
     encoding: Encoding = None,
 ) -> None:
     """Replace the watchlist."""
-    from stream_app.cli.watchlist_file import read_terms
+    from stream_app.sources.watchlist_file import read_terms
 
     terms = read_terms(file, encoding)
     rollout.make(kafka, lambda admin: admin.set_watchlist(terms, rollout.note))
@@ -42,7 +42,7 @@ def clear(kafka: Any, rollout: Rollout) -> None:
 @with_kafka
 def show(kafka: Any) -> None:
     """Print the watchlist, one name a line."""
-    from stream_app.cli.terminal import harmless
+    from stream_app.cli.output.terminal import harmless
 
     for term in ask(kafka, lambda admin: admin.watchlist()):
         print(harmless(term))

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.document_options import Parser, flag, with_defaults, with_reader
-from stream_app.cli.kafka_options import KAFKA, with_kafka
+from stream_app.cli.options.documents import Parser, flag, with_defaults, with_reader
+from stream_app.cli.options.kafka import KAFKA, with_kafka
 from stream_app.errors import UserError
 
 commands = typer.Typer()
@@ -45,8 +45,8 @@ def worker(
     ] = "",
 ) -> None:
     """Summarize the documents on Kafka, until stopped."""
-    from stream_app.service.launch import launch
-    from stream_app.service.settings import KafkaSettings, WorkerSettings
+    from stream_app.kafka.settings import KafkaSettings, WorkerSettings
+    from stream_app.worker.launch import launch
 
     if embedded and kafka.broker != KafkaSettings.broker:
         raise UserError("give --embedded or --broker (MUSE_STREAM_BROKER), not both")

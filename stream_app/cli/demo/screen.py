@@ -6,8 +6,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from stream_app.cli.summary_view import Message, reading_console, show_summary
-from stream_app.service.settings import KafkaSettings
+from stream_app.cli.output.summaries import Message, reading_console, show_summary
+from stream_app.kafka.settings import KafkaSettings
 
 _NEXT_STEPS = {
     "muse-stream demo --serve": "this stream in a web console",

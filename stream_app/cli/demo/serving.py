@@ -6,15 +6,15 @@ from pathlib import Path
 
 import typer
 
-from stream_app.cli.console_launch import Token
-from stream_app.cli.demo.stage import SUMMARY_WORDS, feed_stories, open_stage
+from stream_app.cli.demo.cluster import SUMMARY_WORDS, feed_stories, open_cluster
 from stream_app.cli.demo.stories import story_documents
+from stream_app.cli.options.console import Token
 from stream_app.console.app import serve_console
 from stream_app.console.marking.sheet import WordLimits
 from stream_app.console.settings import ConsoleSettings
+from stream_app.control.admin import open_control
 from stream_app.messages.document import Options
-from stream_app.service.control.admin import open_control
-from stream_app.service.web import Routes
+from stream_app.worker.http import Routes
 
 STORIES_A_SECOND = 1
 WATCHLIST = ("Marrow Island", "עמק הדקל", "云杉岭")
@@ -23,7 +23,7 @@ EXTRACT_WORDS = WordLimits(25, SUMMARY_WORDS)
 
 async def serve_demo(listener: socket.socket, token: Token, marks: Path) -> None:
     """Until cancelled. The worker's routes answer on the console's port."""
-    async with open_stage(http_port=0) as (kafka, worker):
+    async with open_cluster(http_port=0) as (kafka, worker):
         async with open_control(kafka) as admin:
             await admin.wait(await admin.set_watchlist(WATCHLIST, "Three places in the stories"))
         defaults = Options(max_words=SUMMARY_WORDS)

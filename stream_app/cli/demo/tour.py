@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
+from stream_app.cli.demo.cluster import feed_stories
 from stream_app.cli.demo.screen import Screen
-from stream_app.cli.demo.stage import feed_stories
 from stream_app.cli.demo.stories import load_stories
-from stream_app.cli.summary_view import Message
-from stream_app.cli.terminal import warn
+from stream_app.cli.output.summaries import Message
+from stream_app.cli.output.terminal import warn
+from stream_app.control.admin import open_control
 from stream_app.errors import UserError
+from stream_app.kafka.following import Follower, open_follower
+from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.reader import parse_object
-from stream_app.service.control.admin import open_control
-from stream_app.service.following import Follower, open_follower
-from stream_app.service.settings import KafkaSettings
 
 SECOND_MODEL = "lead"
 STORIES_A_SECOND = 5

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from stream_app.console.refusals import TooLarge
+from stream_app.console.errors import TooLarge
 from stream_app.errors import UserError
-from stream_app.messages import exact_json
+from stream_app.messages.codecs import exact_json
 
 FORM_BYTES = 100_000
 BODY_SECONDS = 30

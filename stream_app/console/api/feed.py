@@ -7,8 +7,8 @@ from pydantic import Field
 
 from stream_app.console.access import Access
 from stream_app.console.api.exchange import Form, answer, read_form
-from stream_app.console.connection import Connection
-from stream_app.console.feed import Filter
+from stream_app.console.live.connection import Connection
+from stream_app.console.live.feed import Filter
 
 
 class FeedQuery(Form):

@@ -10,17 +10,17 @@ from aiohttp import web
 from pydantic import Field
 
 from stream_app.console.api.exchange import Form, answer, read_body, read_form
-from stream_app.console.connection import Connection
-from stream_app.console.explanation import check_size
+from stream_app.console.explain.analysis_pool import AnalysisPool
+from stream_app.console.explain.explanation import check_size
+from stream_app.console.live.connection import Connection
+from stream_app.console.live.originals import ITEM_PATTERN, fetch_original
 from stream_app.console.marking.export import assess, corpus, export
 from stream_app.console.marking.importing import import_corpus
 from stream_app.console.marking.sheet import Sheet
 from stream_app.console.marking.store import Store
-from stream_app.console.originals import ITEM_PATTERN, fetch_original
 from stream_app.console.settings import ConsoleSettings
-from stream_app.console.workshop import Workshop
 from stream_app.errors import UserError
-from stream_app.messages.summary import prepare
+from stream_app.messages.analyzed import analyze_document
 
 UPLOAD_BYTES = 5_000_000
 NAMED_PROBLEMS = 10
@@ -59,7 +59,7 @@ class ExportQuery(Form):
 class MarkingApi:
     settings: ConsoleSettings
     connection: Connection
-    workshop: Workshop
+    analysis_pool: AnalysisPool
     store: Store
 
     def routes(self) -> list[web.RouteDef]:
@@ -94,18 +94,22 @@ class MarkingApi:
         return web.Response(body=lines, content_type="application/jsonl", headers=headers)
 
     async def add(self, request: web.Request) -> web.Response:
-        async with self.workshop.place():
+        async with self.analysis_pool.place():
             item = (await read_form(request, FromFeed)).item
             async with self.connection.control():
                 original = await fetch_original(self.settings.kafka, item)
             reader = self.settings.reader
-            sheet = await self.workshop.run(lambda: Sheet.of(check_size(prepare(original.document(reader)))))
+            sheet = await self.analysis_pool.run(
+                lambda: Sheet.of(check_size(analyze_document(original.document(reader))))
+            )
         return answer({"key": sheet.key, "new": await asyncio.to_thread(self.store.add, [sheet])})
 
     async def upload(self, request: web.Request) -> web.Response:
-        async with self.workshop.place():
+        async with self.analysis_pool.place():
             body = await read_body(request, UPLOAD_BYTES)
-            return answer(await self.workshop.run(lambda: self._import(request.query.get("name", ""), body)))
+            return answer(
+                await self.analysis_pool.run(lambda: self._import(request.query.get("name", ""), body))
+            )
 
     async def remove(self, request: web.Request) -> web.Response:
         await asyncio.to_thread(self.store.remove, (await read_form(request, Which)).key)

@@ -8,15 +8,15 @@ from aiohttp import web
 from pydantic import Field
 
 from stream_app.console.api.exchange import Form, answer, read_form
-from stream_app.console.catalog import find_model, list_models
-from stream_app.console.connection import Connection
-from stream_app.console.refusals import Outdated
+from stream_app.console.errors import Outdated
+from stream_app.console.explain.analysis_pool import AnalysisPool
+from stream_app.console.explain.model_catalog import find_model, list_models
+from stream_app.console.explain.weights import describe_model
+from stream_app.console.live.connection import Connection
 from stream_app.console.settings import ConsoleSettings
-from stream_app.console.weights import describe_model
-from stream_app.console.workshop import Workshop
+from stream_app.control.admin import ControlAdmin
+from stream_app.control.state import ControlState
 from stream_app.messages.status import WorkerStatus
-from stream_app.service.control.admin import ControlAdmin
-from stream_app.service.control.state import ControlState
 
 LATEST_CHANGES = 200
 
@@ -38,8 +38,8 @@ class Activation(Rollback, ModelQuery):
 class ModelsApi:
     settings: ConsoleSettings
     connection: Connection
-    workshop: Workshop
-    _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    analysis_pool: AnalysisPool
+    _delivery_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -78,19 +78,19 @@ class ModelsApi:
 
     async def weights(self, request: web.Request) -> web.Response:
         query = await read_form(request, ModelQuery)
-        async with self.workshop.place():
+        async with self.analysis_pool.place():
             file = await find_model(self.connection, query.model)
-            return answer(await self.workshop.run(lambda: describe_model(file, self.settings.samples)))
+            return answer(await self.analysis_pool.run(lambda: describe_model(file, self.settings.samples)))
 
     async def activate(self, request: web.Request) -> web.Response:
         form = await read_form(request, Activation)
-        async with self.connection.control() as admin, self._turn:
+        async with self.connection.control() as admin, self._delivery_lock:
             await _check_default(admin, form.replaces)
             return answer({"change": (await admin.activate(form.model, form.note or None)).description})
 
     async def rollback(self, request: web.Request) -> web.Response:
         form = await read_form(request, Rollback)
-        async with self.connection.control() as admin, self._turn:
+        async with self.connection.control() as admin, self._delivery_lock:
             await _check_default(admin, form.replaces)
             return answer({"change": (await admin.rollback(form.note or None)).description})
 

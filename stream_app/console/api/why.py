@@ -8,20 +8,20 @@ from aiohttp import web
 from pydantic import Field
 
 from stream_app.console.api.exchange import FORM_BYTES, Form, answer, read_form
-from stream_app.console.catalog import find_model, list_models
-from stream_app.console.connection import Connection
-from stream_app.console.explanation import check_size, explain, show_document, show_summary
-from stream_app.console.labels import METHODS
-from stream_app.console.originals import ITEM_PATTERN, Original, fetch_original
+from stream_app.console.explain.analysis_pool import AnalysisPool
+from stream_app.console.explain.explanation import check_size, explain, show_document, show_summary
+from stream_app.console.explain.labels import METHODS
+from stream_app.console.explain.model_catalog import find_model, list_models
+from stream_app.console.live.connection import Connection
+from stream_app.console.live.originals import ITEM_PATTERN, Original, fetch_original
+from stream_app.console.live.summaries import Published
 from stream_app.console.settings import ConsoleSettings
-from stream_app.console.summaries import Published
-from stream_app.console.workshop import Workshop
 from stream_app.errors import UserError
+from stream_app.focus.queries import Watchlist
+from stream_app.messages.analyzed import AnalyzedDocument, analyze_document
 from stream_app.messages.document import Document
-from stream_app.messages.model_file import ModelFile
 from stream_app.messages.reader import too_large
-from stream_app.messages.summary import Prepared, prepare
-from stream_app.summarizer.focus import Watchlist
+from stream_app.models.model_file import ModelFile
 
 _ESCAPED_BYTES = 2  # JSON writes a line break or a quote in two bytes.
 
@@ -43,13 +43,13 @@ class Question(Form):
 class WhyApi:
     settings: ConsoleSettings
     connection: Connection
-    workshop: Workshop
+    analysis_pool: AnalysisPool
 
     def routes(self) -> list[web.RouteDef]:
         return [web.post("/explain", self.explain, name="explain")]
 
     async def explain(self, request: web.Request) -> web.Response:
-        async with self.workshop.place():
+        async with self.analysis_pool.place():
             most_bytes = _ESCAPED_BYTES * self.settings.reader.max_bytes + FORM_BYTES
             question = await read_form(request, Question, most_bytes)
             original = await self._original(question.item) if question.item else None
@@ -57,7 +57,7 @@ class WhyApi:
             names = [name for name in (question.model or str(usual), question.other) if name]
             files = [(name, await self._model(name)) for name in names]
             terms = await self._watched()
-            return await self.workshop.run(lambda: self._answer(question, original, files, terms))
+            return await self.analysis_pool.run(lambda: self._answer(question, original, files, terms))
 
     async def _original(self, item: str) -> Original:
         async with self.connection.control():
@@ -84,14 +84,14 @@ class WhyApi:
         terms: tuple[str, ...],
     ) -> web.Response:
         document = original.document(self.settings.reader) if original else self._pasted(question)
-        prepared, watchlist = check_size(prepare(document)), _watchlist(terms) if terms else None
+        analyzed, watchlist = check_size(analyze_document(document)), _watchlist(terms) if terms else None
         sent = original.summary if original else None
         columns = [
-            self._column(prepared, name, file, watchlist, sent if sent and sent.model == name else None)
+            self._column(analyzed, name, file, watchlist, sent if sent and sent.model == name else None)
             for name, file in files
         ]
-        hits = [(hit.start, hit.end) for hit in watchlist.find(prepared.table.text)] if watchlist else []
-        return answer({"document": show_document(prepared, hits), "columns": columns})
+        hits = [(hit.start, hit.end) for hit in watchlist.find(analyzed.text)] if watchlist else []
+        return answer({"document": show_document(analyzed, hits), "columns": columns})
 
     def _pasted(self, question: Question) -> Document:
         reader, value = self.settings.reader, question.text.encode(errors="replace")
@@ -104,14 +104,14 @@ class WhyApi:
 
     def _column(
         self,
-        prepared: Prepared,
+        analyzed: AnalyzedDocument,
         name: str,
         file: ModelFile | UserError,
         watchlist: Watchlist | None,
         sent: Published | None,
     ) -> dict[str, Any]:
         """What the worker really sent is shown, even where the console would choose otherwise."""
-        if sent and sent.sentence_count != len(prepared.table.text.sentence_starts):
+        if sent and sent.sentence_count != len(analyzed.text.sentence_starts):
             raise UserError(
                 "the console reads this document otherwise than the worker did; run the workers' release, "
                 "with their --field, --plain-text and --html flags"
@@ -120,7 +120,7 @@ class WhyApi:
             if isinstance(file, UserError):
                 raise file
             summary, scores = explain(
-                prepared, file.build(self.settings.parser), self.settings.defaults, watchlist
+                analyzed, file.build(self.settings.parser), self.settings.defaults, watchlist
             )
         except UserError as error:
             return {**(show_summary(sent) if sent else {"model": name}), "problem": str(error)}

@@ -7,8 +7,8 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from stream_app.console.marking.store import Marked
-from stream_app.messages import exact_json
-from stream_app.training.rouge import rouge
+from stream_app.messages.codecs import exact_json
+from stream_app.training.scoring.rouge import rouge
 
 LEAST_AGREEMENT = 0.5
 

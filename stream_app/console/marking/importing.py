@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from stream_app.console.explanation import check_size
+from stream_app.console.explain.explanation import check_size
 from stream_app.console.marking.sheet import Sheet
 from stream_app.console.marking.store import Store
 from stream_app.errors import UserError
-from stream_app.training.corpus import CorpusReader
+from stream_app.training.corpora.reader import CorpusReader
 
 
 def import_corpus(store: Store, paths: Iterable[Path], on_problem: Callable[[str], None]) -> tuple[int, int]:
@@ -15,7 +15,7 @@ def import_corpus(store: Store, paths: Iterable[Path], on_problem: Callable[[str
     sheets = []
     for example in CorpusReader(on_problem).read(paths):
         try:
-            sheets.append(Sheet.of(check_size(example.prepared)))
+            sheets.append(Sheet.of(check_size(example.analyzed)))
         except UserError as error:
-            on_problem(f"{example.corpus}, {example.prepared.document.id}: {error}")
+            on_problem(f"{example.corpus}, {example.analyzed.document.id}: {error}")
     return len(sheets), store.add(sheets)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from pydantic import BaseModel
 
 from stream_app.errors import UserError
-from stream_app.messages.summary import Prepared
+from stream_app.messages.analyzed import AnalyzedDocument
 
 LABEL_CHARS = 120
 
@@ -42,11 +42,11 @@ class Sheet(BaseModel):
     sentences: list[Line]
 
     @classmethod
-    def of(cls, prepared: Prepared) -> Self:
-        text = prepared.table.text
+    def of(cls, analyzed: AnalyzedDocument) -> Self:
+        text = analyzed.text
         columns = (text.sentence_starts, text.sentence_ends, text.budget_words, text.paragraphs)
         lines = [Line(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
-        fields = prepared.document.model_dump(include={"id", "title", "lang", "source"})
+        fields = analyzed.document.model_dump(include={"id", "title", "lang", "source"})
         return cls(**fields, script=text.script, text=text.source, sentences=lines)
 
     @property

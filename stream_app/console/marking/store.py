@@ -9,9 +9,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stream_app.console.errors import Gone, Outdated
 from stream_app.console.marking.database import transaction
 from stream_app.console.marking.sheet import Sheet, WordLimits
-from stream_app.console.refusals import Gone, Outdated
 from stream_app.errors import UserError
 
 LISTED = 100

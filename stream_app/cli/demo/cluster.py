@@ -1,0 +1,50 @@
+"""What the demo runs on: an embedded broker, a real worker and a steady feed of stories."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+from itertools import count
+
+from stream_app.cli.demo.stories import load_stories
+from stream_app.cli.output.terminal import warn
+from stream_app.kafka.embedded import EmbeddedBroker
+from stream_app.kafka.sending import open_sender
+from stream_app.kafka.settings import KafkaSettings, WorkerSettings
+from stream_app.messages.document import Options
+from stream_app.messages.reader import DocumentReader
+from stream_app.sources.record import Record
+from stream_app.worker.faust_app import listen, serve
+from stream_app.worker.process import Worker
+
+# The stories are short, so their summaries must be too.
+SUMMARY_WORDS = 55
+
+
+@asynccontextmanager
+async def open_cluster(http_port: int) -> AsyncIterator[tuple[KafkaSettings, Worker]]:
+    """A broker with a worker that is ready. Port 0 is any free one."""
+    with listen("127.0.0.1", http_port) as listener, EmbeddedBroker() as broker:
+        kafka = KafkaSettings(broker=broker.address)
+        settings = WorkerSettings(kafka=kafka, defaults=Options(max_words=SUMMARY_WORDS))
+        worker, stop = Worker(settings), asyncio.Event()
+        serving = asyncio.create_task(serve(settings, worker, listener, stop))
+        try:
+            while not serving.done() and (await worker.readiness()).status != HTTPStatus.OK:
+                await asyncio.sleep(0.02)
+            if serving.done():
+                serving.result()
+            yield kafka, worker
+        finally:
+            stop.set()
+            await serving
+
+
+async def feed_stories(kafka: KafkaSettings, rate: float, stop: asyncio.Event) -> int:
+    """Send the stories round after round, as `en-ferry-1` and so on. Returns how many were sent."""
+    stories = load_stories()
+    editions = ({**story, "id": f"{story['id']}-{number}"} for number in count(1) for story in stories)
+    async with open_sender(kafka, DocumentReader(), warn, rate) as sender:
+        while not stop.is_set():
+            await sender.send([Record("demo", next(editions))])
+    return sender.sent

@@ -1,0 +1,75 @@
+"""What the commands that read or write the control topic have in common."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from stream_app.cli.options.documents import flag
+from stream_app.cli.options.groups import option_group
+from stream_app.cli.output.terminal import harmless, warn
+
+if TYPE_CHECKING:
+    from stream_app.control.admin import Change, ControlAdmin
+    from stream_app.kafka.settings import KafkaSettings
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Rollout:
+    note: str | None
+    wait: bool
+    timeout: float
+
+    def make(self, kafka: "KafkaSettings", change: Callable[["ControlAdmin"], Awaitable["Change"]]) -> None:
+        """Prints the id of the model concerned, if there is one, for scripts."""
+        from stream_app.kafka.topics import ensure_topics
+
+        async def write(admin: "ControlAdmin") -> None:
+            if self.wait:
+                # A user who may not read the status learns so before anything has changed.
+                await ensure_topics(kafka, kafka.status_topic)
+                await admin.workers()
+            made = await change(admin)
+            _say(f"Offset {made.offset} of {kafka.control_topic}: {made.description}")
+            if made.model:
+                print(made.model, flush=True)
+            if self.wait:
+                _say(f"In effect on every live worker: {len(await admin.wait(made, self.timeout))}")
+
+        ask(kafka, write, create=True)
+
+
+def ask(
+    kafka: "KafkaSettings", question: Callable[["ControlAdmin"], Awaitable[Answer]], create: bool = False
+) -> Answer:
+    import asyncio
+
+    from stream_app.control.admin import open_control
+
+    async def run() -> Answer:
+        async with open_control(kafka, create) as admin:
+            answer = await question(admin)
+            if admin.gap:
+                warn(admin.gap)
+            return answer
+
+    return asyncio.run(run())
+
+
+def _say(line: str) -> None:
+    print(harmless(line), file=sys.stderr)
+
+
+def _rollout(
+    note: Annotated[str | None, flag("note", "Who and why, for the history.", metavar="TEXT")] = None,
+    wait: Annotated[bool, flag("wait", "Fail unless every live worker switches.")] = False,
+    wait_timeout: Annotated[
+        float, flag("wait-timeout", "How long --wait waits.", min=0, metavar="SECONDS")
+    ] = 30,
+) -> Rollout:
+    return Rollout(note, wait, wait_timeout)
+
+
+with_rollout = option_group("rollout", _rollout)

@@ -1,0 +1,89 @@
+"""The flags that say how documents are read and how long their summaries are."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from stream_app.cli.options.groups import option_group
+from stream_app.errors import DocumentError, UserError
+
+if TYPE_CHECKING:
+    from stream_app.messages.document import Options
+    from stream_app.messages.reader import DocumentReader
+
+READING = "Reading documents"
+DEFAULTS = "For documents that do not say"
+
+
+def flag(name: str, text: str, panel: str | None = None, **details: Any) -> Any:
+    """`--some-name`, which is also the variable MUSE_STREAM_SOME_NAME."""
+    variable = f"MUSE_STREAM_{name.upper().replace('-', '_')}"
+    return typer.Option(
+        f"--{name}", help=text, envvar=variable, show_envvar=False, rich_help_panel=panel, **details
+    )
+
+
+Parser = Annotated[
+    str | None, flag("parser", "For models that parse English: spaCy's pipeline.", metavar="NAME|FOLDER")
+]
+
+
+def _count(name: str, text: str) -> Any:
+    return flag(name, text, DEFAULTS, metavar="N")
+
+
+def build_reader(
+    field: Annotated[
+        list[str] | None,
+        flag("field", "Where a field is, as in text=article.body. Repeatable.", READING, metavar="NAME=PATH"),
+    ] = None,
+    plain_text: Annotated[
+        bool, flag("plain-text", "The input is the text itself, not JSON.", READING)
+    ] = False,
+    html: Annotated[bool, flag("html", "Documents that name no format are HTML.", READING)] = False,
+    max_document_bytes: Annotated[
+        int, flag("max-document-bytes", "Refuse larger documents.", READING, min=1, metavar="N")
+    ] = 1_000_000,
+) -> "DocumentReader":
+    from stream_app.messages.reader import DocumentReader
+
+    if field and plain_text:
+        raise UserError("--field needs JSON, so it cannot go with --plain-text")
+    return DocumentReader(parse_fields(field or []), plain_text, max_document_bytes, html)
+
+
+def parse_fields(pairs: list[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise UserError(f"--field takes NAME=PATH, as in text=article.body, not {pair!r}")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def build_defaults(
+    max_words: Annotated[int | None, _count("max-words", "Words in a summary. With no length, 100.")] = None,
+    max_chars: Annotated[int | None, _count("max-chars", "Characters in a summary.")] = None,
+    max_sentences: Annotated[int | None, _count("max-sentences", "Sentences in a summary.")] = None,
+    ratio: Annotated[float | None, flag("ratio", "Share of the sentences.", DEFAULTS, metavar="0..1")] = None,
+    headline_chars: Annotated[
+        int | None, _count("headline-chars", "Characters in a headline. With no size, 75.")
+    ] = None,
+    headline_bytes: Annotated[int | None, _count("headline-bytes", "UTF-8 bytes in a headline.")] = None,
+    query: Annotated[
+        str | None, flag("query", 'Words or "quoted phrases" to prefer.', DEFAULTS, metavar="TEXT")
+    ] = None,
+    include_text: Annotated[
+        bool, flag("include-text", "Return the text that the offsets refer to.", DEFAULTS)
+    ] = False,
+) -> "Options":
+    given = dict(locals())
+    from stream_app.messages.document import Document
+
+    try:
+        return Document.checked({"text": "-", "options": given}).options
+    except DocumentError as error:
+        _, name, cause = error.message.split('"', 2)
+        raise UserError(f"--{name.replace('_', '-')}{cause}") from None
+
+
+with_reader = option_group("reader", build_reader)
+with_defaults = option_group("defaults", build_defaults)

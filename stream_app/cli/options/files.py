@@ -1,0 +1,46 @@
+"""The arguments of the commands that read files."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stream_app.cli.options.documents import READING, flag
+from stream_app.cli.output.terminal import warn
+from stream_app.errors import UserError
+
+if TYPE_CHECKING:
+    from stream_app.messages.reader import DocumentReader
+    from stream_app.sources.record import Record
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="FILE",
+        help="Folders, or JSON Lines, JSON, text, HTML, RSS or Atom files. Without any, standard input.",
+        show_default=False,
+        readable=False,
+    ),
+]
+Encoding = Annotated[
+    str | None, flag("encoding", "The files' encoding, if not UTF-8.", READING, metavar="NAME")
+]
+AsJson = Annotated[bool, flag("json", "Print JSON Lines on a terminal too.")]
+
+
+def read_records(
+    paths: list[Path] | None, reader: "DocumentReader", encoding: str | None
+) -> Iterator["Record"]:
+    from stream_app.sources.files import Files
+    from stream_app.sources.opening import STDIN
+
+    if not paths and os.isatty(0):
+        raise UserError("name a file, pipe documents in, or give - to type them")
+    files = Files(encoding, reader.max_bytes, reader.plain_text, _report_skip)
+    return files.records(paths or [STDIN])
+
+
+def _report_skip(path: Path) -> None:
+    warn(f"{path}: skipped, as its name does not say that it holds documents")

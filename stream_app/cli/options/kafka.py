@@ -1,0 +1,81 @@
+"""The flags of every command that talks to Kafka."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from stream_app.cli.options.documents import flag
+from stream_app.cli.options.groups import option_group
+from stream_app.errors import UserError
+
+if TYPE_CHECKING:
+    from stream_app.kafka.settings import KafkaSettings
+
+KAFKA = "Kafka"
+SECURITY = "Kafka security"
+
+
+def _topic(role: str, more: str = "") -> Any:
+    return flag(f"{role}-topic", f"In place of P.{role}. {more}", KAFKA, metavar="NAME", show_default=False)
+
+
+def _file(name: str, text: str) -> Any:
+    return flag(f"{name}-file", text, SECURITY, metavar="FILE")
+
+
+def build_kafka(
+    broker: Annotated[
+        str, flag("broker", "A broker, or several with commas.", KAFKA, metavar="HOST:PORT")
+    ] = "localhost:9092",
+    prefix: Annotated[str, flag("prefix", "Names the topics and the group.", KAFKA, metavar="P")] = "muse",
+    documents_topic: Annotated[list[str] | None, _topic("documents", "Repeatable.")] = None,
+    summaries_topic: Annotated[str, _topic("summaries")] = "",
+    dead_letters_topic: Annotated[str, _topic("dead-letters")] = "",
+    control_topic: Annotated[str, _topic("control")] = "",
+    status_topic: Annotated[str, _topic("status")] = "",
+    tls: Annotated[bool, flag("tls", "Use TLS. A CA or certificate file implies it.", SECURITY)] = False,
+    tls_ca_file: Annotated[Path | None, _file("tls-ca", "PEM certificates to trust.")] = None,
+    tls_cert_file: Annotated[Path | None, _file("tls-cert", "A PEM certificate, for mutual TLS.")] = None,
+    tls_key_file: Annotated[Path | None, _file("tls-key", "Its key, if that is in another file.")] = None,
+    tls_key_password_file: Annotated[
+        Path | None, _file("tls-key-password", "Or set MUSE_STREAM_TLS_KEY_PASSWORD.")
+    ] = None,
+    sasl_mechanism: Annotated[
+        str | None, flag("sasl-mechanism", "PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.", SECURITY, metavar="NAME")
+    ] = None,
+    sasl_username: Annotated[
+        str | None, flag("sasl-username", "Who logs in.", SECURITY, metavar="NAME")
+    ] = None,
+    sasl_password_file: Annotated[
+        Path | None, _file("sasl-password", "Or set MUSE_STREAM_SASL_PASSWORD.")
+    ] = None,
+) -> "KafkaSettings":
+    from stream_app.kafka.settings import KafkaSettings, Security
+
+    security = Security(
+        tls=tls,
+        tls_ca_file=tls_ca_file,
+        tls_cert_file=tls_cert_file,
+        tls_key_file=tls_key_file,
+        tls_key_password=_secret(tls_key_password_file, "MUSE_STREAM_TLS_KEY_PASSWORD"),
+        sasl_mechanism=sasl_mechanism and sasl_mechanism.upper(),
+        sasl_username=sasl_username,
+        sasl_password=_secret(sasl_password_file, "MUSE_STREAM_SASL_PASSWORD"),
+    )
+    inputs = tuple(",".join(documents_topic or ()).replace(",", " ").split())
+    return KafkaSettings(
+        broker, prefix, inputs, summaries_topic, dead_letters_topic, control_topic, status_topic, security
+    )
+
+
+def _secret(file: Path | None, variable: str) -> str | None:
+    """Never a flag: anyone on the machine can read a command line."""
+    if file is None:
+        return os.environ.get(variable)
+    try:
+        return file.read_text(encoding="utf-8-sig").rstrip("\n")
+    except UnicodeDecodeError:
+        raise UserError(f"{file} is not UTF-8 text") from None
+
+
+with_kafka = option_group("kafka", build_kafka)

@@ -1,0 +1,103 @@
+"""Shows models, history and workers: as a table on a terminal, otherwise as JSON Lines."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from rich.table import Column, Table
+
+from stream_app.cli.output.terminal import counted, harmless, make_console
+from stream_app.control.history import Entry
+from stream_app.control.state import ControlState
+from stream_app.messages.status import WorkerStatus
+from stream_app.models.model_file import BUILT_IN
+
+Cell = str | list[str]
+
+
+def show_models(state: ControlState, as_json: bool) -> None:
+    roles: dict[str, list[str]] = {model: [] for model in state.published}
+    for model, role in state.roles():
+        roles[model].append(role)
+    if _piped(as_json):
+        _print_lines({"model": m, "offset": state.published[m], "roles": roles[m]} for m in roles)
+        return
+    share = {"canary": f"canary on {state.canary_share * 100:g}%"}
+    rows = [(m, str(state.published[m]), [share.get(role, role) for role in roles[m]]) for m in roles]
+    notes = [] if state.default else ["No model is activated, so each worker runs its own --model."]
+    _print_table(("Model", "Offset", "Used as"), rows, [*notes, f"Built in: {', '.join(BUILT_IN)}"])
+
+
+def show_history(entries: Sequence[Entry], as_json: bool) -> None:
+    if _piped(as_json):
+        _print_lines(map(asdict, entries))
+        return
+    rows = [
+        (str(e.offset), _time(e.timestamp_ms), e.change or f"refused: {e.refused}", e.note or "")
+        for e in entries
+    ]
+    _print_table(("Offset", "Time (UTC)", "Change", "Note"), rows, [] if rows else ["The log is empty."])
+
+
+def show_workers(workers: Sequence[WorkerStatus], as_json: bool) -> None:
+    if _piped(as_json):
+        _print_lines(status.model_dump() for status in workers)
+        return
+    rows = [(status.worker, str(status.control_offset), list(_in_use(status))) for status in workers]
+    _print_table(("Worker", "Offset", "Runs"), rows, _problems(workers))
+
+
+def _in_use(status: WorkerStatus) -> Iterator[str]:
+    yield status.model
+    for route in status.routes:
+        yield f"{route.by}={route.value}: {route.model}"
+    if canary := status.canary:
+        yield f"canary: {canary.model} on {canary.share * 100:g}%"
+    if shadow := status.shadow:
+        yield f"shadow: {shadow.model}"
+        if shadow.agreement is not None:
+            yield f"  agrees {shadow.agreement:.0%} over {counted(shadow.documents, 'document')}"
+    if status.watchlist_terms:
+        yield f"watchlist: {counted(status.watchlist_terms, 'term')}"
+
+
+def _problems(workers: Sequence[WorkerStatus]) -> Iterator[str]:
+    """Each once, as most are common to all workers."""
+    affected = defaultdict(list)
+    for status in workers:
+        refusals = (f"Refused offset {refusal.offset}: {refusal.reason}" for refusal in status.refusals)
+        for problem in (*refusals, *(f"Warning: {warning}" for warning in status.warnings)):
+            affected[problem].append(status.worker)
+    for problem, names in affected.items():
+        yield problem if len(names) == len(workers) else f"{problem} ({', '.join(names)})"
+
+
+def _time(timestamp_ms: int) -> str:
+    try:
+        return f"{datetime.fromtimestamp(timestamp_ms / 1000, UTC):%Y-%m-%d %H:%M:%S}"
+    except (ValueError, OverflowError, OSError):  # Any client can write any timestamp.
+        return "?"
+
+
+def _piped(as_json: bool) -> bool:
+    return as_json or not sys.stdout.isatty()
+
+
+def _print_lines(objects: Iterable[dict[str, Any]]) -> None:
+    for each in objects:
+        print(json.dumps(each))
+
+
+def _print_table(titles: Sequence[str], rows: Sequence[Sequence[Cell]], notes: Iterable[str]) -> None:
+    console = make_console()
+    table = Table(*(Column(title, overflow="fold") for title in titles), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*("\n".join(map(harmless, [cell] if isinstance(cell, str) else cell)) for cell in row))
+    if rows:
+        console.print(table)
+    for note in notes:
+        console.print(harmless(note), soft_wrap=True)

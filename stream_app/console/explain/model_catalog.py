@@ -1,0 +1,28 @@
+"""The models that a page can name: the published ones, and the built-in ones even with no broker."""
+
+from stream_app.console.live.connection import Connection
+from stream_app.models.model_file import BUILT_IN, ModelFile, read_model_file
+
+
+def built_in_files() -> dict[str, ModelFile]:
+    return {file.id: file for file in map(read_model_file, BUILT_IN)}
+
+
+async def list_models(connection: Connection) -> dict[str, list[str] | str]:
+    """The ids, newest first, and the one that most documents get."""
+    published: list[str] = []
+    default = read_model_file("default").id
+    if connection.is_up:
+        async with connection.control() as admin:
+            state, workers = await admin.state(), await admin.workers()
+        published = sorted(state.published, key=state.published.__getitem__, reverse=True)
+        default = state.default or (workers[0].model if workers else default)
+    built_in = [model for model in built_in_files() if model not in published]
+    return {"published": published, "built_in": built_in, "default": default}
+
+
+async def find_model(connection: Connection, model: str) -> ModelFile:
+    if file := built_in_files().get(model):
+        return file
+    async with connection.control() as admin:
+        return await admin.model_file(model)

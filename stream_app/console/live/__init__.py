@@ -1,0 +1,1 @@
+"""Follows the stream for the live feed."""

@@ -1,0 +1,74 @@
+"""The stream's rate, its lag and its latest dead letters."""
+
+from collections import deque
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from aiokafka import AIOKafkaConsumer, ConsumerRecord
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import BrokerResponseError
+
+from stream_app.kafka.dead_letters import DeadLetter
+from stream_app.kafka.processing.output_records import ERROR_MESSAGE
+
+READINGS = 60
+RATE_READINGS = 5
+KEPT_DEAD_LETTERS = 20
+EXCERPT_BYTES = 160
+
+
+class Reading(NamedTuple):
+    seconds: float
+    arrived: int
+    skipped: int
+
+
+class StreamStats:
+    def __init__(self) -> None:
+        self.readings: deque[Reading] = deque(maxlen=READINGS + RATE_READINGS)
+        self.lag: int | None = None
+        self._dead_letters: deque[dict[str, Any]] = deque(maxlen=KEPT_DEAD_LETTERS)
+
+    def add_dead_letters(self, records: list[ConsumerRecord]) -> None:
+        self._dead_letters.extendleft(map(_dead_letter, records[-KEPT_DEAD_LETTERS:]))
+
+    def shown(self) -> dict[str, Any]:
+        readings = list(self.readings)
+        spans = [(readings[max(0, end - RATE_READINGS)], readings[end]) for end in range(1, len(readings))]
+        rates = [(last.arrived - first.arrived) / (last.seconds - first.seconds) for first, last in spans]
+        return {
+            "rates": [round(rate, 2) for rate in rates[-READINGS:]],
+            "skipping": any(one.skipped < two.skipped for one, two in pairwise(readings[-RATE_READINGS:])),
+            "lag": self.lag,
+            "dead_letters": list(self._dead_letters),
+        }
+
+
+async def read_lag(documents: AIOKafkaConsumer, admin: AIOKafkaAdminClient, group: str) -> int | None:
+    """The documents that the workers have not committed. None if the broker will not tell."""
+    partitions = list(documents.assignment())
+    starts, ends = await documents.beginning_offsets(partitions), await documents.end_offsets(partitions)
+    with suppress(BrokerResponseError):
+        done = await admin.list_consumer_group_offsets(group, partitions=partitions)
+        places = {each: max(starts[each], done[each].offset if each in done else 0) for each in partitions}
+        return int(sum(max(0, ends[each] - places[each]) for each in partitions))
+    return None
+
+
+def _dead_letter(record: ConsumerRecord) -> dict[str, Any]:
+    letter = DeadLetter(record)
+    return {
+        "place": f"{record.partition}-{record.offset}",
+        "time": record.timestamp,
+        "code": letter.code[:60],
+        "message": letter.text(ERROR_MESSAGE)[:500],
+        "key": _excerpt(record.key),
+        "value": _excerpt(record.value),
+    }
+
+
+def _excerpt(value: bytes | None) -> str:
+    value = value or b""
+    text = value[:EXCERPT_BYTES].decode(errors="replace")
+    return text.removesuffix("\ufffd") + "…" if len(value) > EXCERPT_BYTES else text

@@ -1,0 +1,175 @@
+"""The operator's side of the control topic, shared by the commands and the console."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from stream_app.control.fleet import Fleet
+from stream_app.control.history import Entry, History, describe
+from stream_app.control.log import ControlLog
+from stream_app.control.names import check_script, resolve
+from stream_app.control.partition import open_partition
+from stream_app.control.state import ControlState, apply, route_key
+from stream_app.errors import UserError
+from stream_app.focus.queries import Watchlist
+from stream_app.kafka.clients import CONNECT_SECONDS, BrokerUnreachable, explained, open_producer
+from stream_app.kafka.settings import KafkaSettings
+from stream_app.kafka.topics import ensure_topics
+from stream_app.messages.control import RouteField, control_message, encode_control
+from stream_app.messages.status import WorkerStatus
+from stream_app.models.model_file import ModelFile
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A message that was written. A worker needs every offset in `depends_on` to follow it."""
+
+    offset: int
+    description: str
+    model: str | None
+    depends_on: frozenset[int]
+
+
+class ControlAdmin:
+    """Every change is checked against the log's present state first, and raises UserError if it is wrong.
+
+    A model is named by its id, by a name that only one published model has, or by a built-in name.
+    """
+
+    def __init__(self, kafka: KafkaSettings, log: ControlLog, clients: AsyncExitStack) -> None:
+        self._kafka = kafka
+        self._log = log
+        self._clients = clients
+        self._fleet: Fleet | None = None
+        self._history = History()
+        self._lock = asyncio.Lock()
+
+    async def state(self) -> ControlState:
+        async with self._current() as state:
+            return state
+
+    @property
+    def gap(self) -> str | None:
+        """A warning, if the last read found part of the log missing."""
+        return self._log.gap
+
+    async def model_file(self, name: str) -> ModelFile:
+        async with self._current() as state:
+            model, built_in = resolve(state, name)
+            return built_in or await self._log.model_file(model)
+
+    async def watchlist(self) -> list[str]:
+        """The latest list that workers accept."""
+        async with self._current() as state:
+            for offset in reversed(state.watchlists):
+                terms = await self._log.watchlist_terms(offset)
+                with suppress(UserError):
+                    return list((await asyncio.to_thread(Watchlist, terms)).terms)
+            return []
+
+    async def history(self) -> list[Entry]:
+        async with self._current():
+            return await self._history.read(self._log)
+
+    async def workers(self) -> list[WorkerStatus]:
+        """The latest report of each live worker."""
+        async with self._lock:
+            with explained():
+                if self._fleet is None:
+                    opening = open_partition(self._kafka, self._kafka.status_topic)
+                    self._fleet = Fleet(await self._clients.enter_async_context(opening))
+                return await self._fleet.read_live()
+
+    async def publish(self, file: ModelFile, activate: bool = False, note: str | None = None) -> Change:
+        async with self._current() as state:
+            fields = {"type": "model", "activate": activate, "model": file, "note": note}
+            return await self._write(state, [fields], file.id)
+
+    async def activate(self, name: str, note: str | None = None) -> Change:
+        return await self._assign({"type": "activate", "note": note}, name)
+
+    async def rollback(self, note: str | None = None) -> Change:
+        async with self._current() as state:
+            if not state.defaults:
+                raise UserError("there is no activation to roll back")
+            earlier = state.defaults[-2] if len(state.defaults) > 1 else None
+            return await self._write(state, [{"type": "rollback", "to": earlier, "note": note}], earlier)
+
+    async def route(self, by: RouteField, value: str, name: str | None, note: str | None = None) -> Change:
+        if by == "script" and name is not None:
+            check_script(value)
+        fields = {"type": "route", "by": by, "value": value, "note": note}
+        return await self._assign(fields, name, lambda state: route_key(by, value) in state.routes)
+
+    async def canary(self, name: str | None, share: float = 0.05, note: str | None = None) -> Change:
+        fields = {"type": "canary", "share": share, "note": note}
+        return await self._assign(fields, name, lambda state: state.canary is not None)
+
+    async def shadow(self, name: str | None, note: str | None = None) -> Change:
+        return await self._assign({"type": "shadow", "note": note}, name, lambda state: bool(state.shadow))
+
+    async def set_watchlist(self, terms: Sequence[str], note: str | None = None) -> Change:
+        fields = {"type": "watchlist", "terms": list(terms), "note": note}
+        encode_control(control_message(fields))
+        if terms:
+            await asyncio.to_thread(Watchlist, terms)
+        async with self._current() as state:
+            return await self._write(state, [fields], None)
+
+    async def wait(self, change: Change, timeout: float = 30.0) -> list[str]:
+        """The workers that have switched. Raises UserError unless that is every live one."""
+        # With a reader of its own, a long wait holds up no other call.
+        async with open_partition(self._kafka, self._kafka.status_topic) as partition:
+            return await Fleet(partition).wait(change.offset, change.depends_on, timeout)
+
+    @asynccontextmanager
+    async def _current(self) -> AsyncIterator[ControlState]:
+        async with self._lock:
+            with explained():
+                await self._log.read_to_end()
+                yield self._log.state
+
+    async def _assign(
+        self, fields: Fields, name: str | None, is_set: Callable[[ControlState], bool] = bool
+    ) -> Change:
+        """Gives a role to a model, or with no name ends that role."""
+        async with self._current() as state:
+            if name is None:
+                if not is_set(state):
+                    raise UserError(f"there is no such {fields['type']} to remove; see `model list`")
+                return await self._write(state, [fields | {"model": None}], None)
+            model, built_in = await asyncio.to_thread(resolve, state, name)
+            # A built-in goes into the log whole, so that it means the same to workers of every release.
+            copy = [{"type": "model", "model": built_in}] if built_in else []
+            return await self._write(state, [*copy, fields | {"model": model}], model)
+
+    async def _write(self, state: ControlState, changes: list[Fields], model: str | None) -> Change:
+        messages = [control_message(fields) for fields in changes]
+        after = state
+        for message in messages:
+            after = apply(after, message, self._log.next_offset)
+        offsets = await self._send([encode_control(message) for message in messages])
+        earlier = [state.published[model]] if model and model in state.published else []
+        return Change(offsets[-1], describe(messages[-1]), model, frozenset(offsets + earlier))
+
+    async def _send(self, values: list[bytes]) -> list[int]:
+        topic = self._kafka.control_topic
+        try:
+            async with asyncio.timeout(2 * CONNECT_SECONDS), open_producer(self._kafka) as producer:
+                return [(await producer.send_and_wait(topic, value, partition=0)).offset for value in values]
+        except TimeoutError:
+            raise BrokerUnreachable("the broker did not confirm the change; see `model history`") from None
+
+
+@asynccontextmanager
+async def open_control(kafka: KafkaSettings, create: bool = False) -> AsyncIterator[ControlAdmin]:
+    """With `create`, a change can be made before the first worker has ever started."""
+    if create:
+        await ensure_topics(kafka, kafka.control_topic)
+    async with AsyncExitStack() as clients:
+        partition = await clients.enter_async_context(open_partition(kafka, kafka.control_topic))
+        yield ControlAdmin(kafka, ControlLog(partition), clients)

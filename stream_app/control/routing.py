@@ -1,0 +1,81 @@
+"""Which model summarizes a document."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from stream_app.control.state import RouteKey, route_key
+from stream_app.focus.queries import Watchlist
+from stream_app.messages.document import Document
+from stream_app.models.model import Model
+
+
+class Agreement:
+    """How far the shadow model has agreed with the output. Any thread may add to it."""
+
+    def __init__(self, observe: Callable[[float], None] = lambda share: None) -> None:
+        self._observe = observe
+        self._lock = threading.Lock()
+        self._documents = 0
+        self._total = 0.0
+
+    def add(self, share: float) -> None:
+        self._observe(share)
+        with self._lock:
+            self._documents += 1
+            self._total += share
+
+    def read(self) -> tuple[int, float | None]:
+        """The number of documents, and their mean."""
+        with self._lock:
+            return self._documents, self._total / self._documents if self._documents else None
+
+
+@dataclass(frozen=True)
+class Routing:
+    """Everything in use at one moment. It is replaced whole, so no batch sees half a change."""
+
+    default: Model
+    routes: Mapping[RouteKey, Model] = field(default_factory=dict)
+    canary: Model | None = None
+    canary_share: float = 0.0
+    shadow: Model | None = None
+    watchlist: Watchlist | None = None
+    agreement: Agreement = field(default_factory=Agreement)
+
+    def choose(self, document: Document, script: str) -> Model:
+        if self.routes:
+            for key in _route_keys(document, script):
+                if key in self.routes:
+                    return self.routes[key]
+        if self.canary is not None and canary_position(document.id) < self.canary_share:
+            return self.canary
+        return self.default
+
+    def record_agreement(self, share: float) -> None:
+        self.agreement.add(share)
+
+    def roles(self) -> set[tuple[str, str]]:
+        """The id of each model in use, with what it is used for."""
+        single = ((self.default, "default"), (self.canary, "canary"), (self.shadow, "shadow"))
+        routed = {(model.id, "route") for model in self.routes.values()}
+        return routed | {(model.id, role) for model, role in single if model is not None}
+
+
+def canary_position(document_id: object) -> float:
+    """A number from 0 up to 1 that is the same on every worker, so a larger share only adds documents."""
+    digest = hashlib.sha256(str(document_id).encode(errors="surrogatepass")).digest()
+    return int.from_bytes(digest[:4]) / 2**32
+
+
+def _route_keys(document: Document, script: str) -> Iterator[RouteKey]:
+    """The routes that could take a document, the most specific first."""
+    if document.source:
+        yield "source", document.source
+    if document.lang:
+        _, tag = route_key("lang", document.lang[:200])
+        while tag:
+            yield "lang", tag
+            tag = tag.rpartition("-")[0]
+    yield "script", script

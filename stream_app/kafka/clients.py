@@ -1,0 +1,189 @@
+"""Kafka clients that are connected, secured, and explain a failure in one line."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.conn import collect_hosts, create_conn
+
+from stream_app.errors import UserError
+from stream_app.kafka.header_names import tolerate_bad_header_names
+from stream_app.kafka.settings import KafkaSettings, Security
+
+CONNECT_SECONDS = 15
+# The broker decides what is too large. This only keeps the client from refusing first.
+MAX_REQUEST_BYTES = 64 * 2**20
+NOT_AUTHORIZED = (
+    errors.TopicAuthorizationFailedError,
+    errors.GroupAuthorizationFailedError,
+    errors.ClusterAuthorizationFailedError,
+    errors.TransactionalIdAuthorizationFailed,
+)
+
+# Without a handler, Python prints aiokafka's retries before a command's own one-line error.
+logging.getLogger("aiokafka").addHandler(logging.NullHandler())
+
+
+class BrokerUnreachable(UserError):
+    """No broker answers. Unlike a refused password, this may pass."""
+
+
+class BrokerHungUp(BrokerUnreachable):
+    """A broker that is starting does this, and so does one that wants other security settings."""
+
+
+@asynccontextmanager
+async def open_producer(kafka: KafkaSettings, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
+    """An idempotent producer. Leaving the block waits for what was sent, unless it raised."""
+    producer = await start_producer(kafka, **options)
+    try:
+        with explained():
+            yield producer
+            await producer.flush()
+    finally:
+        await close(producer)
+
+
+@asynccontextmanager
+async def open_reader(
+    kafka: KafkaSettings, *topics: str, from_start: bool = True, **options: Any
+) -> AsyncIterator[AIOKafkaConsumer]:
+    """A consumer with no group, placed at the start or the end of every partition of the topics."""
+    reset = "earliest" if from_start else "latest"
+    reader = await start_consumer(kafka, **{"auto_offset_reset": reset, **options})
+    try:
+        with explained():
+            partitions = await _partitions(kafka, topics)
+            reader.assign(partitions)
+            for partition in partitions:
+                await reader.position(partition)
+            yield reader
+    finally:
+        await close(reader)
+
+
+@asynccontextmanager
+async def open_admin(kafka: KafkaSettings) -> AsyncIterator[AIOKafkaAdminClient]:
+    admin = await _started(AIOKafkaAdminClient(**_connection(kafka)), kafka)
+    try:
+        with explained():
+            yield admin
+    finally:
+        await close(admin)
+
+
+async def start_producer(kafka: KafkaSettings, **options: Any) -> AIOKafkaProducer:
+    defaults = {"enable_idempotence": True, "max_request_size": MAX_REQUEST_BYTES}
+    return await _started(AIOKafkaProducer(**{**_connection(kafka), **defaults, **options}), kafka)
+
+
+async def start_consumer(kafka: KafkaSettings, **options: Any) -> AIOKafkaConsumer:
+    tolerate_bad_header_names()
+    # A short wait, because the embedded broker sleeps through all of it even if a record arrives.
+    defaults = {"enable_auto_commit": False, "isolation_level": "read_committed", "fetch_max_wait_ms": 50}
+    return await _started(AIOKafkaConsumer(**{**_connection(kafka), **defaults, **options}), kafka)
+
+
+async def close(client: Any) -> None:
+    """Close a client, without waiting for ever on a broker that is gone."""
+    closing = asyncio.ensure_future(
+        client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop()
+    )
+    closing.add_done_callback(lambda task: task.cancelled() or task.exception())
+    await asyncio.wait([closing], timeout=1)
+    if not closing.done() and isinstance(client, AIOKafkaProducer):
+        # It would go on retrying its batches.
+        closing.cancel()
+        await client.client.close()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn a Kafka client's error into a one-line UserError."""
+    try:
+        yield
+    except NOT_AUTHORIZED as error:
+        raise UserError(f"the broker denies this user access ({error}); see docs/security.md") from error
+    except (errors.KafkaConnectionError, errors.NodeNotReadyError, errors.RequestTimedOutError) as error:
+        raise BrokerUnreachable(f"lost the connection to the broker ({error})") from error
+    except errors.KafkaError as error:
+        raise UserError(f"Kafka reported an error ({error.__cause__ or error})") from error
+
+
+async def _partitions(kafka: KafkaSettings, topics: tuple[str, ...]) -> list[TopicPartition]:
+    async with open_admin(kafka) as admin:
+        # Asking for a missing topic by name could create it, with the wrong settings.
+        if missing := set(topics) - set(await admin.list_topics()):
+            raise UserError(f"the topic {min(missing)} does not exist, or this user may not see it")
+        described = await admin.describe_topics(list(topics))
+    return [TopicPartition(t["topic"], p["partition"]) for t in described for p in t["partitions"]]
+
+
+async def _started(client: Any, kafka: KafkaSettings) -> Any:
+    try:
+        with explained():
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await client.start()
+    except BaseException as error:
+        await close(client)
+        if isinstance(error, BrokerUnreachable):
+            raise await _diagnose(kafka) from error
+        if isinstance(error, TimeoutError):
+            raise BrokerUnreachable(f"no answer from {kafka.broker} in {CONNECT_SECONDS} s") from error
+        raise
+    return client
+
+
+async def _diagnose(kafka: KafkaSettings) -> UserError:
+    """aiokafka only logs why it could not connect, so connect once more and look."""
+    options = _connection(kafka)
+    host, port, _ = collect_hosts(options.pop("bootstrap_servers"), randomize=False)[0]
+    try:
+        (await create_conn(host, port, request_timeout_ms=5000, **options)).close()
+    except ssl.SSLCertVerificationError as error:
+        return UserError(f"the certificate of {kafka.broker} is not trusted: {error.verify_message}")
+    except errors.BrokerResponseError as error:
+        return UserError(f"{kafka.broker} refused the SASL login ({type(error).__name__})")
+    except (errors.KafkaError, ssl.SSLError, ConnectionResetError):
+        return BrokerHungUp(f"{kafka.broker} closed the connection; check the TLS and SASL settings")
+    except OSError as error:
+        return BrokerUnreachable(f"cannot reach a broker at {kafka.broker}: {str(error) or 'timed out'}")
+    return BrokerHungUp(
+        f"{kafka.broker} answers, but not as expected; check the SASL settings and its advertised address"
+    )
+
+
+def _connection(kafka: KafkaSettings) -> dict[str, Any]:
+    security = kafka.security
+    transport = "SSL" if security.uses_tls else "PLAINTEXT"
+    return {
+        "bootstrap_servers": kafka.addresses,
+        "client_id": "muse-stream",
+        "security_protocol": f"SASL_{transport}" if security.sasl_mechanism else transport,
+        "ssl_context": _tls_context(security) if security.uses_tls else None,
+        "sasl_mechanism": security.sasl_mechanism or "PLAIN",
+        "sasl_plain_username": security.sasl_username,
+        "sasl_plain_password": security.sasl_password,
+    }
+
+
+def _tls_context(security: Security) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=security.tls_ca_file)
+    except OSError as error:
+        raise UserError(f"cannot load PEM certificates from {security.tls_ca_file}: {error}") from error
+    if security.tls_cert_file:
+        try:
+            # With no password at all, OpenSSL would prompt for one.
+            password = security.tls_key_password or ""
+            context.load_cert_chain(security.tls_cert_file, security.tls_key_file, password)
+        except OSError as error:
+            raise UserError(
+                f"cannot load the certificate {security.tls_cert_file} with its key and password: {error}"
+            ) from error
+    return context

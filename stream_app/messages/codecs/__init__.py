@@ -1,0 +1,1 @@
+"""The formats of records on the wire."""

@@ -1,0 +1,1 @@
+"""Chooses the sentences of a summary."""

@@ -1,0 +1,69 @@
+"""A few sentences as a dense table, on which trying a set costs a handful of vector operations."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.jit.compiler import Floats, Ints, at, kernel_helper
+from stream_app.selection.coverage.gains import OverlapForecast, item_gain, repeats
+
+
+class CandidateTable(NamedTuple):
+    """A member is a place in the pool. A row is an item that is in more than one sentence."""
+
+    gains: Floats  # of each member, alone
+    item_gains: Floats  # of each row
+    uses: Floats  # of each row, by each member
+    starts: Ints  # a member's entries in the next two
+    rows: Ints
+    decay: Floats
+
+
+@kernel_helper
+def tabulate(
+    forecast: OverlapForecast, left: Floats, length: float, members: Ints, row_of: Ints
+) -> CandidateTable:
+    """`left` is the share of each item's worth that is not yet covered. `row_of` is zeros, and is left so."""
+    entries = rows = 0
+    for sentence in members:
+        for entry in range(forecast.starts[sentence], forecast.starts[sentence + 1]):
+            item = at(forecast.items, entry)
+            is_new = (forecast.spread[item] > 1) & (row_of[item] == 0)
+            rows += is_new
+            row_of[item] += rows * is_new
+            entries += 1
+    width = (len(members) + 15) // 16 * 16  # whole vectors, so that no slow scalar loop follows them
+    # Row 0 takes the items that are not shared, which saves a branch. Nothing reads it.
+    table = CandidateTable(
+        np.zeros(width),
+        np.zeros(rows + 1),
+        np.zeros((rows + 1, width)),
+        np.zeros(len(members) + 1, np.int32),
+        np.empty(entries + 1, np.int32),
+        np.zeros(entries + 1),
+    )
+    size = 0
+    for member in range(len(members)):
+        for entry in range(forecast.starts[members[member]], forecast.starts[members[member] + 1]):
+            item = at(forecast.items, entry)
+            row, item_gains = at(row_of, item), item_gain(forecast, item, length) * left[item]
+            uses, table.decay[size] = repeats(forecast, entry, length)
+            table.gains[member] += item_gains * uses
+            table.item_gains[row], table.uses[row, member], table.rows[size] = item_gains, uses, row
+            size += row > 0
+        table.starts[member + 1] = size
+    for sentence in members:
+        for entry in range(forecast.starts[sentence], forecast.starts[sentence + 1]):
+            row_of[at(forecast.items, entry)] = 0
+    return table
+
+
+@kernel_helper
+def take(table: CandidateTable, member: int, item_gains: Floats, gains: Floats) -> None:
+    """Lower what every member would still gain, now that this one is in the summary."""
+    for entry in range(table.starts[member], table.starts[member + 1]):
+        row = at(table.rows, entry)
+        covered = item_gains[row] * (1 - table.decay[entry])
+        item_gains[row] -= covered
+        for other in range(len(gains)):
+            gains[other] -= covered * table.uses[row, other]

@@ -1,0 +1,37 @@
+"""What the evidence about terms and about word pairs is read from."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stream_app.jit.compiler import Ints, kernel_helper
+from stream_app.text.analysis import (
+    BOILERPLATE,
+    HEADING,
+    REPEATS_TITLE,
+)
+
+Inputs = NDArray[np.float32]  # a row for each input, a column for each term or pair
+
+NOT_PROSE = HEADING | BOILERPLATE | REPEATS_TITLE
+# Counts stop here, so that a book looks like a long article and not like something never seen.
+_LOGS = np.log(np.maximum(np.arange(8192), 1)).astype(np.float32)
+
+
+class EvidenceInput(NamedTuple):
+    """The parts of a `Text` that the evidence comes from."""
+
+    terms: Ints
+    word_flags: Ints
+    first_words: Ints
+    sentence_flags: Ints
+    term_flags: Ints
+    term_spans: Ints
+    stems: Ints  # for each term, the first term with the same first letters
+    title_terms: Ints
+
+
+@kernel_helper
+def capped_log(count: int) -> float:
+    return float(_LOGS[min(count, len(_LOGS) - 1)])

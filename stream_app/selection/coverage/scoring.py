@@ -1,0 +1,53 @@
+"""From a text to its forecast and scores. It is one call, as each call from Python costs microseconds."""
+
+import math
+
+import numpy as np
+
+from stream_app.features.bags import count_items, find_edges, term_sequences
+from stream_app.jit.compiler import Floats, Ints, at, kernel, kernel_helper
+from stream_app.selection.coverage.evidence import EvidenceInput
+from stream_app.selection.coverage.gains import OverlapForecast, build_forecast, item_gain
+from stream_app.selection.coverage.network import USED, Network, predict
+from stream_app.selection.coverage.pair_evidence import pair_evidence
+from stream_app.selection.coverage.readability import group_near_duplicates
+from stream_app.selection.coverage.term_evidence import term_evidence
+from stream_app.text.analysis import HEADING
+
+_HEADING_BOOST = 0.1
+
+
+@kernel
+def predict_overlap(
+    text: EvidenceInput, words: Ints, terms: Network, pairs: Network, pair_value: float, feature_boost: Floats
+) -> tuple[OverlapForecast, Floats, Ints]:
+    """The forecast, the scores, and a number for each sentence that its near-duplicates share."""
+    every_term = np.empty(len(text.stems), np.int32)
+    for term in range(len(every_term)):
+        every_term[term] = term
+    sequences = term_sequences(text.terms, text.first_words, text.title_terms, every_term)
+    term_bags, edges = count_items(sequences), find_edges(sequences)
+    pair_bags = count_items(edges.sequences)
+    term_odds = predict(terms, term_evidence(text, term_bags, edges))
+    pair_odds = predict(pairs, pair_evidence(text, term_bags, edges, term_odds[USED]))
+    forecast = build_forecast(term_bags, term_odds, pair_bags, pair_odds, pair_value)
+    scores = _score_sentences(forecast, feature_boost, words, text.sentence_flags)
+    return forecast, scores, group_near_duplicates(text.sentence_flags, pair_bags)
+
+
+@kernel_helper
+def _score_sentences(forecast: OverlapForecast, feature_boost: Floats, words: Ints, flags: Ints) -> Floats:
+    """Turns the weighted sum of features in `feature_boost` into a factor, and returns the scores.
+
+    A score is a gain over the root of the length: half-way between the total and the density.
+    """
+    scores = np.zeros(len(words))
+    for sentence in range(len(words)):
+        feature_boost[sentence] = min(max(1 + feature_boost[sentence], 0.05), 20.0)
+        if flags[sentence] & HEADING:
+            feature_boost[sentence] *= _HEADING_BOOST
+        gain = 0.0
+        for entry in range(forecast.starts[sentence], forecast.starts[sentence + 1]):
+            gain += item_gain(forecast, at(forecast.items, entry), 1.0)
+        scores[sentence] = feature_boost[sentence] * gain / math.sqrt(max(1, words[sentence]))
+    return scores

@@ -1,0 +1,96 @@
+"""The `coverage` selection: predict which words and pairs a summary would use, then cover the most."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.features.table import FeatureTable
+from stream_app.features.views import FeatureOptions
+from stream_app.jit.compiler import Floats, Ints
+from stream_app.selection.budget import RemainingBudget
+from stream_app.selection.coverage.evidence import EvidenceInput
+from stream_app.selection.coverage.gains import OverlapForecast
+from stream_app.selection.coverage.network import USED, Network
+from stream_app.selection.coverage.scoring import predict_overlap
+from stream_app.selection.coverage.search import search
+from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
+from stream_app.selection.weighted import FeatureWeights, WeightedSelector
+from stream_app.text.analysis import AnalyzedText
+from stream_app.text.words.stemming import TextOptions, reduce_terms
+from stream_app.text.words.terms import spellings
+
+EVERY_WORD = FeatureOptions()
+USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
+
+_STEMS = TextOptions(stemming="prefix")
+_LENGTH_EFFECT = 0.8
+_WORDS_EXPLAINED = 6
+
+
+def read(text: AnalyzedText) -> EvidenceInput:
+    stems = reduce_terms(text, _STEMS)
+    sentences = text.first_words, text.sentence_flags
+    return EvidenceInput(
+        text.terms, text.word_flags, *sentences, text.term_flags, text.term_spans, stems, text.title_terms
+    )
+
+
+def length_factor(words: float) -> float:
+    """How much higher every item's odds are in a summary of this length than in a usual one."""
+    return math.pow(min(max(words, 5), 600) / USUAL_WORDS, _LENGTH_EFFECT)
+
+
+@dataclass(frozen=True)
+class CoverageSelector:
+    terms: Network
+    pairs: Network
+    pair_weight: float
+    weights: FeatureWeights
+
+    def rank(self, table: FeatureTable) -> "CoverageRanking":
+        text = table.text
+        feature_boost = np.zeros(len(text.budget_words))
+        if self.weights.names:
+            feature_boost = WeightedSelector(self.weights).rank(table).scores
+        seen = predict_overlap(
+            read(text), text.budget_words, self.terms, self.pairs, self.pair_weight, feature_boost
+        )
+        return CoverageRanking(table, feature_boost, *seen)
+
+
+class CoverageRanking(NamedTuple):
+    table: FeatureTable
+    feature_boost: Floats
+    forecast: OverlapForecast
+    scores: Floats
+    groups: Ints
+
+    def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
+        flags = self.table.text.sentence_flags
+        candidates, costs = np.empty_like(flags), np.empty((3, len(flags)))
+        words, count = measure_costs(
+            budget, flags, self.groups, self.scores, self.feature_boost, taken, candidates, costs
+        )
+        budget = RemainingBudget(
+            budget.words, budget.chars, candidates, budget.max_words, budget.max_chars, budget.max_sentences
+        )
+        order = costs[SEARCH_PRIORITY].argsort(kind="stable")[:count].astype(np.int32)
+        chosen = search(self.forecast, length_factor(words), budget, costs, flags, order, taken).tolist()
+        return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
+
+    def contributions(self) -> list[dict[str, float]]:
+        bags, names = self.table.views(EVERY_WORD).term_bags, spellings(self.table.text)
+        odds = self.forecast.odds[USED, : len(bags.frequency)]
+        starts, items, item_gains = bags.starts.tolist(), bags.items.tolist(), (odds / (1 + odds)).tolist()
+        shares = (self.feature_boost / np.sqrt(np.maximum(1, self.table.text.budget_words))).tolist()
+        explained = []
+        for sentence, (score, share) in enumerate(zip(self.scores.tolist(), shares, strict=True)):
+            terms = sorted(
+                items[starts[sentence] : starts[sentence + 1]], key=item_gains.__getitem__, reverse=True
+            )
+            parts = {f"word:{names[term]}": item_gains[term] * share for term in terms[:_WORDS_EXPLAINED]}
+            parts["other words"] = sum(item_gains[term] for term in terms[_WORDS_EXPLAINED:]) * share
+            explained.append(parts | {"word pairs": score - sum(parts.values())})
+        return explained

@@ -1,0 +1,61 @@
+"""MUSE's scoring and selection: a weighted sum, and sentences by falling score while they fit."""
+
+import numpy as np
+
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
+from stream_app.selection.budget import EXCLUDED, RemainingBudget
+
+
+@kernel
+def weigh(weights: Floats, scaled: Floats) -> Floats:
+    """Not a matrix product, whose last digits would depend on the machine's BLAS."""
+    scores = np.zeros(scaled.shape[1])
+    for feature in range(len(weights)):
+        for sentence in range(len(scores)):
+            scores[sentence] += weights[feature] * scaled[feature, sentence]
+    return scores
+
+
+@kernel_helper
+def _sift_down(heap: Ints, size: int, place: int, scores: Floats) -> None:
+    while 2 * place + 1 < size:
+        best = place
+        for child in range(2 * place + 1, min(2 * place + 3, size)):
+            ahead = scores[heap[child]] - scores[heap[best]]
+            if ahead > 0 or (ahead == 0 and heap[child] < heap[best]):
+                best = child
+        if best == place:
+            return
+        heap[place], heap[best] = heap[best], heap[place]
+        place = best
+
+
+@kernel
+def take_best(scores: Floats, budget: RemainingBudget) -> Ints:
+    """The chosen sentences, best first. One that does not fit is passed over; a tie goes to the earlier."""
+    heap, chosen = np.empty(len(scores), np.int32), np.empty(len(scores), np.int32)
+    used = np.zeros(len(scores), np.int32)
+    words, chars = budget.max_words, budget.max_chars
+    size = count = 0
+    for sentence in range(len(scores)):
+        if budget.duplicate_group[sentence] != EXCLUDED:
+            heap[size] = sentence
+            size += 1
+    for place in range(size // 2, -1, -1):
+        _sift_down(heap, size, place, scores)
+    while size and count < budget.max_sentences:
+        best = heap[0]
+        size -= 1
+        heap[0] = heap[size]
+        _sift_down(heap, size, 0, scores)
+        if (
+            budget.words[best] <= words
+            and budget.chars[best] < chars
+            and not used[budget.duplicate_group[best]]
+        ):
+            words -= budget.words[best]
+            chars -= budget.chars[best] + 1
+            used[budget.duplicate_group[best]] = 1
+            chosen[count] = best
+            count += 1
+    return chosen[:count]

@@ -1,0 +1,127 @@
+"""A steady-state genetic algorithm over sets of sentences. Every set that it makes keeps the limits."""
+
+import numpy as np
+
+from stream_app.jit.compiler import Floats, kernel_helper
+from stream_app.selection.uam.candidate_table import (
+    CHARS,
+    NEIGHBOURS,
+    OVERLAPS,
+    POOL_SIZE,
+    WORDS,
+    CandidateTable,
+    Sets,
+    lowest,
+    size_of,
+)
+
+POPULATION = 16
+# It stops after so many children in a row with no better set, for each sentence of the pool.
+PATIENCE = 20
+MAX_CHILDREN = 3000
+
+_FULL_POOL = 2**POOL_SIZE - 1
+
+
+@kernel_helper
+def evolve(table: CandidateTable, seed: int, may_be_empty: bool) -> int:
+    """The fittest set that was found."""
+    size = len(table.gains)
+    everything = _FULL_POOL >> (POOL_SIZE - size)
+    sets, fitness = np.zeros(POPULATION, np.int64), np.full(POPULATION, -np.inf)
+    best, best_fitness, best_born, state = 0, -np.inf, 0, seed
+    if may_be_empty:
+        best_fitness = -_penalty(table, table.max_words, table.max_chars, table.max_sentences)
+    for born in range(MAX_CHILDREN):
+        state, dice = _random(state)
+        state, mask = _random(state)
+        mother, father = _tournament(sets, fitness, dice), _tournament(sets, fitness, dice >> 8)
+        inherited = (mother & father) | ((mother ^ father) & mask)
+        # The pool is in order of merit, so the first child is the greedy set.
+        mutant, turn = (_draw(dice >> 16, size), _draw(dice >> 32, size)) if born else (0, 0)
+        # Mutation: one gene is gained, and a half or a quarter are lost, to make room for others.
+        state, spared = _random(state)
+        inherited &= spared | (spared >> 1 if dice >> 48 & 1 else 0)
+        child, child_fitness = _grow(table, 1 << mutant, inherited, everything, turn)
+        _replace_weakest(sets, fitness, child, child_fitness)
+        if child_fitness > best_fitness:
+            best, best_fitness, best_born = child, child_fitness, born + 1
+        if born - best_born > PATIENCE * size + POPULATION:
+            break
+    return best
+
+
+@kernel_helper
+def _grow(
+    table: CandidateTable, mutant: int, inherited: int, everything: int, turn: int
+) -> tuple[int, float]:
+    """The mutant gene, the inherited ones that fit beside it, then any that fit and raise the fitness.
+
+    Members are tried from `turn` on, and round again.
+    """
+    chosen, total, later = 0, 0.0, -1 << turn
+    words, chars, count = table.max_words, table.max_chars, table.max_sentences
+    rounds = (mutant, inherited & later, inherited & ~later, everything & later, everything & ~later)
+    for number in range(len(rounds)):
+        rest = rounds[number] & ~chosen
+        while rest and count:
+            member = lowest(rest)
+            rest &= rest - 1
+            words_left, chars_left = (
+                words - table.members[member, WORDS],
+                chars - table.members[member, CHARS],
+            )
+            if words_left < 0 or chars_left < 0:
+                continue
+            gain = table.gains[member] - table.overlap_weight * size_of(
+                chosen & table.members[member, OVERLAPS]
+            )
+            if not chosen & table.members[member, NEIGHBOURS]:
+                gain += table.coverage[member]
+            relief = _penalty(table, words, chars, count) - _penalty(table, words_left, chars_left, count - 1)
+            is_gene = number < 3
+            if is_gene or gain + relief >= 0:
+                chosen, total = chosen | 1 << member, total + gain
+                words, chars, count = words_left, chars_left, count - 1
+    return chosen, total - _penalty(table, words, chars, count)
+
+
+@kernel_helper
+def _penalty(table: CandidateTable, words: int, chars: int, sentences: int) -> float:
+    """The last term of formula 1, from the room that is left under the tightest limit, in sentences."""
+    shortfall = min(words * table.word_share, chars * table.char_share, float(sentences))
+    return shortfall * shortfall
+
+
+@kernel_helper
+def _tournament(sets: Sets, fitness: Floats, dice: int) -> int:
+    one, other = dice % POPULATION, dice // POPULATION % POPULATION
+    return sets[one if fitness[one] >= fitness[other] else other]  # type: ignore[no-any-return]
+
+
+@kernel_helper
+def _replace_weakest(sets: Sets, fitness: Floats, child: int, child_fitness: float) -> None:
+    """No set lives twice, which keeps so small a population varied."""
+    weakest = 0
+    for place in range(POPULATION):
+        if sets[place] == child:
+            return
+        if fitness[place] < fitness[weakest]:
+            weakest = place
+    if child_fitness > fitness[weakest]:
+        sets[weakest], fitness[weakest] = child, child_fitness
+
+
+@kernel_helper
+def _random(state: int) -> tuple[int, int]:
+    """SplitMix64's next state and 63 bits. A library's generator could change with its next release."""
+    bits = following = np.uint64(state) + np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.int64(following), np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@kernel_helper
+def _draw(dice: int, size: int) -> int:
+    """A number below `size`, from the lowest 16 bits."""
+    return (dice & 0xFFFF) * size >> 16

@@ -1,0 +1,114 @@
+"""What the fitness reads of each sentence, and the terms that a sentence earns on its own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.features.bags import Bags
+from stream_app.jit.compiler import Bools, Floats, Ints, kernel, kernel_helper
+from stream_app.text.analysis import (
+    BOILERPLATE,
+    ENDS_WITH_STOP,
+    HEADING,
+    QUESTION,
+    REPEATS_TITLE,
+    AnalyzedText,
+)
+
+# A vector of weights, under the names that the model file gives them. The first six are a sentence's own.
+OWN_TERMS = ("length", "sentence_position", "paragraph_position", "complete", "question", "topic")
+PARAMETERS = (*OWN_TERMS, "coverage", "overlap", "alpha", "beta", "theta")
+W_L, W_W, W_T, W_V, W_I, W_CHI, W_C, W_O, ALPHA, BETA, THETA = range(len(PARAMETERS))
+
+# The step of the paper's fixed-point weights, so no denominator of theirs is changed unless it is zero.
+SMALLEST_DENOMINATOR = 1 / 16
+FEWEST_WORDS_OF_A_CLAUSE = 4
+
+
+class SentenceFeatures(NamedTuple):
+    # One item for each sentence.
+    lengths: Ints
+    places: Ints  # in the paragraph, from 0
+    paragraph_places: Ints  # in the document, from 0
+    paragraphs: Ints
+    complete: Bools
+    questions: Bools
+    topic: Floats
+
+    content: Bags  # the words that can overlap
+    seed: int
+
+
+def measure_sentences(text: AnalyzedText, content: Bags, term_weights: Floats) -> SentenceFeatures:
+    flags, lengths = text.sentence_flags, np.diff(text.first_words)
+    places, paragraph_places = _count_places(text.paragraphs, flags)
+    return SentenceFeatures(
+        lengths,
+        places,
+        paragraph_places,
+        text.paragraphs,
+        _looks_complete(flags, lengths),
+        flags & QUESTION != 0,
+        _topic_sums(text.terms, text.first_words, term_weights),
+        content,
+        int(text.term_hashes.sum()) >> 1,
+    )
+
+
+def _looks_complete(flags: Ints, lengths: Ints) -> Bools:
+    """Stands in for "has a subject and a verb". Thai and transcripts have no stops to ask for."""
+    stopped = flags & ENDS_WITH_STOP != 0
+    is_prose = (flags & (HEADING | BOILERPLATE) == 0) & (lengths >= FEWEST_WORDS_OF_A_CLAUSE)
+    complete: Bools = is_prose & stopped if stopped.any() else is_prose
+    return complete
+
+
+@kernel
+def _count_places(paragraphs: Ints, flags: Ints) -> tuple[Ints, Ints]:
+    """A byline, a caption or a repeated title takes up no place."""
+    places, paragraph_places = np.zeros(len(flags), np.int32), np.zeros(len(flags), np.int32)
+    place = paragraph_place = 0
+    for sentence in range(len(flags)):
+        if place and paragraphs[sentence] != paragraphs[sentence - 1]:
+            place, paragraph_place = 0, paragraph_place + 1
+        places[sentence], paragraph_places[sentence] = place, paragraph_place
+        place += not flags[sentence] & (BOILERPLATE | REPEATS_TITLE)
+    return places, paragraph_places
+
+
+@kernel
+def _topic_sums(terms: Ints, first_words: Ints, term_weights: Floats) -> Floats:
+    """The average word weighs 1, because χ² itself grows with the document and with the background."""
+    sums, total = np.zeros(len(first_words) - 1), 0.0
+    for sentence in range(len(sums)):
+        for word in range(first_words[sentence], first_words[sentence + 1]):
+            sums[sentence] += term_weights[terms[word]]
+        total += sums[sentence]
+    for sentence in range(len(sums)):
+        sums[sentence] *= len(terms) / total if total > 0 else 0.0
+    return sums
+
+
+@kernel_helper
+def _guarded(denominator: float) -> float:
+    """It keeps its sign: the paper's 2004 weights count on negative ones."""
+    if denominator < 0:
+        return min(denominator, -SMALLEST_DENOMINATOR)
+    return max(denominator, SMALLEST_DENOMINATOR)
+
+
+@kernel
+def own_terms(features: SentenceFeatures, weights: Floats) -> tuple[Floats, Floats]:
+    """Each sentence's sum of the weighted OWN_TERMS, and those terms in a row for each sentence."""
+    sums, rows = np.zeros(len(features.lengths)), np.empty((len(features.lengths), len(OWN_TERMS)))
+    for each in range(len(sums)):
+        rows[each, W_L] = features.lengths[each]
+        rows[each, W_W] = 1 / _guarded(weights[ALPHA] + features.places[each])
+        rows[each, W_T] = 1 / _guarded(weights[BETA] + features.paragraph_places[each])
+        rows[each, W_V] = 1.0 if features.complete[each] else 0.0
+        rows[each, W_I] = -1.0 if features.questions[each] else 0.0
+        rows[each, W_CHI] = features.topic[each]
+        for term in range(len(OWN_TERMS)):
+            rows[each, term] *= weights[term]
+            sums[each] += rows[each, term]
+    return sums, rows

@@ -1,1 +1,0 @@
-"""Models, selection, headlines and keywords."""

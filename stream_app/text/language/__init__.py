@@ -1,0 +1,1 @@
+"""Language detection, and each language's word lists."""

@@ -1,0 +1,156 @@
+"""The word lists of each script's languages, read from `lists/` into a table that kernels search."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+import numpy as np
+import stopwordsiso
+from numpy.typing import NDArray
+
+from stream_app.jit.compiler import Hashes, Ints, kernel
+from stream_app.text.analysis import CLOSED_CLASS, FUNCTION_WORD, NEGATION
+from stream_app.text.unicode.characters import FOLDS, FULL_STOP, PADDING, PAUSE, STOP, read_characters
+from stream_app.text.unicode.folding import hash_span
+from stream_app.text.words.terms import find_slot, new_slots
+
+Flags = NDArray[np.int16]
+
+TERM_FLAGS = FUNCTION_WORD | NEGATION | CLOSED_CLASS
+OPENER = 8
+PREFIX = 16
+ABBREVIATION = 32
+BEFORE_NUMBER = 64
+CREDIT = 128
+NOTICE = 256
+BYLINE = 512
+CONTINUES = 1024
+ENDS_DATELINE = 2048
+ENDING = 4096
+SPEECH = 8192
+COMMON = 16384  # a function word from this project's own short lists, which tells most about the language
+
+# What each key of a language's table says about its words. docs/text.md explains them.
+_LISTS = {
+    "function": FUNCTION_WORD | COMMON,
+    "closed": FUNCTION_WORD | COMMON | CLOSED_CLASS,
+    "negation": FUNCTION_WORD | COMMON | NEGATION,
+    "openers": FUNCTION_WORD | COMMON | OPENER,
+    "prefixes": PREFIX,
+    "abbreviations": ABBREVIATION,
+    "endings": ABBREVIATION | ENDING,
+    "before_numbers": BEFORE_NUMBER,
+    "credits": CREDIT,
+    "notices": NOTICE,
+    "bylines": BYLINE,
+    "continuers": CONTINUES,
+    "speech": SPEECH,
+    "datelines": ENDS_DATELINE,
+}
+_PUNCTUATION = {"stops": STOP, "full_stops": FULL_STOP, "pauses": PAUSE}
+_FOLDER = files(__package__) / "lists"
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """`flags` and `votes` have a row for each key and a column for each language, the unknown one first."""
+
+    languages: tuple[str, ...]
+    ordinal_dots: tuple[bool, ...]  # whether the language writes "3." for "third"
+    slots: Ints
+    keys: Hashes
+    flags: Flags
+    votes: Flags
+    punctuation: Ints  # rows of a code point and the kind that it has in this script
+
+
+@cache
+def lexicon_of(script: str) -> Lexicon:
+    settings = read_lists(_FOLDER, script)
+    tables: dict[str, dict[str, Any]] = {"": {}}
+    tables |= {code: table for code, table in settings.items() if isinstance(table, dict)}
+    entries = [
+        (listed, column, flags)
+        for column, (code, table) in enumerate(tables.items())
+        for listed, flags in _entries(code, table)
+    ]
+    shared = (read_lists(_FOLDER, "any"), settings)
+    entries += [(listed, -1, flags) for table in shared for listed, flags in _own(table)]
+    slots, keys, rows = index_words([word for listed, _, _ in entries for word in listed])
+    flags = np.zeros((len(keys), len(tables)), np.int16)
+    ends = np.cumsum([len(listed) for listed, _, _ in entries], dtype=int)
+    for (listed, column, bits), end in zip(entries, ends, strict=True):
+        flags[rows[end - len(listed) : end], column if column >= 0 else slice(None)] |= bits
+    marks = [(ord(mark), kind) for key, kind in _PUNCTUATION.items() for mark in settings.get(key, "")]
+    return Lexicon(
+        languages=tuple(tables),
+        ordinal_dots=tuple(table.get("ordinal_dot", False) for table in tables.values()),
+        slots=slots,
+        keys=keys,
+        flags=flags,
+        votes=_votes(flags),
+        punctuation=np.array(marks, np.int32).reshape(-1, 2),
+    )
+
+
+@cache
+def language_scripts() -> dict[str, str]:
+    """Each language that has a word list, and the script of that list."""
+    scripts = sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir())
+    return {
+        line[1:-1]: script
+        for script in scripts
+        for line in (_FOLDER / f"{script}.toml").read_text(encoding="utf-8").splitlines()
+        if line.startswith("[")
+    }
+
+
+def read_lists(folder: Traversable, name: str) -> dict[str, Any]:
+    """What holds for a whole script, and a table for each language. Not every script has a file."""
+    file = folder / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+
+
+def _own(table: dict[str, Any]) -> list[tuple[list[str], int]]:
+    return [(table[key].split(), flags) for key, flags in _LISTS.items() if key in table]
+
+
+def _entries(code: str, table: dict[str, Any]) -> list[tuple[list[str], int]]:
+    borrowed = stopwordsiso.stopwords(code) if table.get("stopwords_iso") else set()
+    return [(sorted(borrowed.difference(table.get("content", "").split())), FUNCTION_WORD), *_own(table)]
+
+
+def _votes(flags: Flags) -> Flags:
+    """A word that many languages share says little about any of them."""
+    votes = (flags & FUNCTION_WORD != 0) * np.int16(12) + (flags & COMMON != 0) * np.int16(48)
+    sharing = np.maximum(np.count_nonzero(flags & COMMON, axis=1, keepdims=True), 1)
+    return np.asarray(votes * (0.5 + 0.5 / sharing.astype(np.float32)), np.int16)
+
+
+def index_words(entries: list[str]) -> tuple[Ints, Hashes, Ints]:
+    """A hash table of the entries, and each entry's row in it."""
+    codes, _, _ = read_characters("\n".join(entries).replace("_", " ") + PADDING)
+    slots, keys = new_slots(len(entries)), np.empty(len(entries), np.uint64)
+    rows = np.empty(len(entries), np.int32)
+    return slots, keys[: _insert_lines(codes, FOLDS, slots, keys, rows)], rows
+
+
+@kernel
+def _insert_lines(codes: Ints, folds: Hashes, slots: Ints, keys: Hashes, rows: Ints) -> int:
+    count = end = 0
+    for line in range(len(rows)):
+        start = end
+        while codes[end] != 0x0A:
+            end += 1
+        key = hash_span(codes, folds, start, end)
+        slot = find_slot(slots, keys, key)
+        if not slots[slot]:
+            keys[count] = key
+            count += 1
+            slots[slot] = count
+        rows[line] = slots[slot] - 1
+        end += 1
+    return count

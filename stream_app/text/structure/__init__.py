@@ -1,0 +1,1 @@
+"""The role of each sentence: prose, heading, dateline or boilerplate."""

@@ -1,0 +1,1 @@
+"""Character classes, scripts and case folding."""

@@ -1,0 +1,1 @@
+"""Tokenizing, terms and stemming."""

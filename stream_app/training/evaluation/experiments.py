@@ -1,0 +1,91 @@
+"""The MUSE paper's experiments (section 4), for any corpus and any training method."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from stream_app.errors import UserError
+from stream_app.features.catalog import FEATURES
+from stream_app.models.model_file import ModelFile, parse_model_file
+from stream_app.training.corpora.example import Example
+from stream_app.training.corpora.splits import Split, by_language, folds
+from stream_app.training.evaluation.baselines import baselines
+from stream_app.training.fit.starting_model import starting_content
+from stream_app.training.optimizers.search import CMA_ES, Progress, Search, quiet
+from stream_app.training.scoring.systems import System, from_model
+from stream_app.training.settings import Settings
+from stream_app.training.trainer import fit
+
+Systems = Mapping[str, System]
+
+
+@dataclass
+class Experiments:
+    """Each gives systems to score beside the models."""
+
+    examples: Sequence[Example]
+    settings: Settings
+    start: ModelFile | None = None
+    fold_count: int = 10
+    progress: Progress = quiet
+    trained: dict[str, list[ModelFile]] = field(default_factory=dict)  # by system, for the plots
+
+    def baselines(self) -> Systems:
+        return baselines(self.settings)
+
+    def features(self) -> Systems:
+        content = {**starting_content(self.settings, self.start), "selection": {"method": "score"}}
+        models = {name: {**content, "weights": {name: 1.0}} for name in self.settings.features or FEATURES}
+        return {
+            name: from_model(parse_model_file(model).build(self.settings.parser))
+            for name, model in models.items()
+        }
+
+    def cross_validation(self) -> Systems:
+        """With a model that saw all the documents, as the gap between the two shows overfitting."""
+        return {
+            **self._train("cross-validated", self._folds(), self.settings),
+            **self._train("seen in training", [(list(self.examples), list(self.examples))], self.settings),
+        }
+
+    def optimizers(self) -> Systems:
+        """The one that the settings describe, against the other with its own defaults."""
+        searches = {search.optimizer: search for search in (CMA_ES, Search(), self.settings.search)}
+        systems: dict[str, System] = {}
+        for name, search in searches.items():
+            systems |= self._train(name, self._folds(), replace(self.settings, search=search))
+        return systems
+
+    def leave_language_out(self) -> Systems:
+        return self._train("language left out", self._languages().values(), self.settings)
+
+    def cross_language(self) -> Systems:
+        systems: dict[str, System] = {}
+        for language, (others, own) in self._languages().items():
+            systems |= self._train(f"trained on {language}", [(own, others)], self.settings)
+        return systems
+
+    def _folds(self) -> list[Split]:
+        splits = folds(self.examples, min(self.fold_count, len(self.examples) + 1), self.settings.seed)
+        if not all(seen and unseen for seen, unseen in splits):
+            raise UserError(f"too few documents ({len(self.examples)}) for {self.fold_count} folds (--folds)")
+        return splits
+
+    def _languages(self) -> dict[str, Split]:
+        if len(splits := by_language(self.examples)) < 2:
+            raise UserError(
+                f"the experiment needs two languages, and all documents are in {next(iter(splits))}"
+            )
+        return splits
+
+    def _train(self, name: str, splits: Iterable[Split], settings: Settings) -> dict[str, System]:
+        systems: dict[Example, System] = {}
+        self.trained[name] = []
+        for number, (seen, unseen) in enumerate(splits, 1):
+            model = fit(seen, settings, self.start, _prefixed(self.progress, f"{name}, run {number}: "))
+            self.trained[name].append(model)
+            systems |= dict.fromkeys(unseen, from_model(model.build(self.settings.parser)))
+        return {name: lambda example, task: systems[example](example, task) if example in systems else None}
+
+
+def _prefixed(progress: Progress, prefix: str) -> Progress:
+    return lambda line: progress(prefix + line)

@@ -1,0 +1,115 @@
+"""One run of `evaluate`: models, baselines and experiments on the same documents."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from stream_app.errors import UserError
+from stream_app.models.model_file import ModelFile
+from stream_app.training.corpora.example import TARGETS, Example, Target
+from stream_app.training.evaluation.experiments import Experiments, Systems
+from stream_app.training.fit.methods import METHODS
+from stream_app.training.optimizers.search import Progress, quiet
+from stream_app.training.scoring.comparison import USUAL_MEASURES, Comparison, Scores, Table, score_systems
+from stream_app.training.scoring.rouge import Measure
+from stream_app.training.scoring.systems import Task, from_model, opening
+from stream_app.training.settings import Settings
+
+OPENING = "opening"
+
+_TRAINING = {
+    "cross-validation": Experiments.cross_validation,
+    "optimizers": Experiments.optimizers,
+    "leave-language-out": Experiments.leave_language_out,
+    "cross-language": Experiments.cross_language,
+}
+EXPERIMENTS = {"baselines": Experiments.baselines, "features": Experiments.features, **_TRAINING}
+# Too many systems to stand beside the models, or each scored on other documents.
+_OWN_TABLE = {"features": "each feature alone", "cross-language": "each language's model on the others"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    models: Mapping[str, ModelFile]
+    settings: Settings = field(default_factory=Settings)
+    start: ModelFile | None = None
+    experiments: Sequence[str] = ()
+    measures: Sequence[Measure] = USUAL_MEASURES
+    baseline: str = OPENING  # or one of the models
+    folds: int = 10
+    cut_words: int | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.experiments if name not in EXPERIMENTS]:
+            raise UserError(
+                f"unknown experiment {unknown[0]!r}; the experiments are {', '.join(EXPERIMENTS)}"
+            )
+
+    def needs(self, experiment: str) -> Target:
+        return (METHODS[self.settings.method].target if experiment in _TRAINING else None) or "summaries"
+
+
+class Part(NamedTuple):
+    """The work on one kind of reference."""
+
+    task: Task
+    examples: list[Example]
+    systems: Systems
+    scores: Scores
+    tables: list[Table]
+    trained: dict[str, list[ModelFile]]
+
+
+class Evaluation(NamedTuple):
+    plan: Plan
+    parts: list[Part]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table for part in self.parts for table in part.tables]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "models": {name: model.id for name, model in self.plan.models.items()},
+            "settings": {**self.plan.settings.record(), "cut_words": self.plan.cut_words},
+            "tables": [_table_as_json(table) for table in self.tables],
+        }
+
+
+def evaluate(examples: Sequence[Example], plan: Plan, progress: Progress = quiet) -> Evaluation:
+    having = {target: [each for each in examples if each.references(target)] for target in TARGETS}
+    for name in plan.experiments:
+        if not having[plan.needs(name)]:
+            raise UserError(f"the experiment {name} needs documents with {plan.needs(name)}")
+    return Evaluation(
+        plan, [_part(found, target, plan, progress) for target, found in having.items() if found]
+    )
+
+
+def _part(examples: list[Example], target: Target, plan: Plan, progress: Progress) -> Part:
+    task = Task(target, plan.settings.length, plan.cut_words)
+    experiments = Experiments(examples, plan.settings, plan.start, plan.folds, progress)
+    made = {name: EXPERIMENTS[name](experiments) for name in plan.experiments if plan.needs(name) == target}
+    systems = {name: from_model(model.build(plan.settings.parser)) for name, model in plan.models.items()}
+    for name, added in made.items():
+        if name not in _OWN_TABLE:
+            systems |= added
+    systems[OPENING] = opening
+    progress(f"scoring the {target} of {len(examples)} documents")
+    comparison = Comparison(examples, plan.settings.corpus_weights)
+    scores = score_systems(examples, systems, task, plan.measures)
+    baseline = plan.baseline if plan.baseline in scores else OPENING
+    tables = comparison.tables(target, scores, plan.measures, baseline)
+    for name in filter(_OWN_TABLE.get, made):
+        progress(f"scoring {_OWN_TABLE[name]}")
+        own = {**score_systems(examples, made[name], task, plan.measures), baseline: scores[baseline]}
+        tables += comparison.tables(_OWN_TABLE[name], own, plan.measures, baseline, name != "features")
+    return Part(task, examples, systems, scores, tables, experiments.trained)
+
+
+def _table_as_json(table: Table) -> dict[str, Any]:
+    rows = [
+        {**row._asdict(), "systems": {name: estimate._asdict() for name, estimate in row.systems.items()}}
+        for row in table.rows
+    ]
+    return {**table._asdict(), "measure": str(table.measure), "rows": rows}

@@ -1,0 +1,69 @@
+"""UAM's training (section 2.1): an outer genetic algorithm over the weights of the extractor's fitness."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from stream_app.jit.compiler import Bools, Floats, kernel
+from stream_app.models.model_file import ModelFile, parse_model_file
+from stream_app.models.sections.uam import UamSelection
+from stream_app.selection.budget import RemainingBudget
+from stream_app.selection.uam.search import search
+from stream_app.selection.uam.sentence_features import PARAMETERS, THETA, W_I, W_V, SentenceFeatures
+from stream_app.training.corpora.example import Example, shares
+from stream_app.training.fit.fitness import budget_and_rouge, mean_fitness
+from stream_app.training.fit.starting_model import starting_content
+from stream_app.training.optimizers.optimize import optimize
+from stream_app.training.optimizers.search import Fitness, Progress
+from stream_app.training.settings import Settings
+
+# Sizes at which the terms matter about alike. Genes are multiples of these, and a cold start begins here.
+_TYPICAL = UamSelection(
+    method="uam", length=0.2, sentence_position=2, alpha=1, paragraph_position=1, beta=1, coverage=0.25,
+    complete=0.25, question=2, overlap=0.25, theta=2, topic=0.1,
+)  # fmt: skip
+_SCALES = _TYPICAL.vector
+_SMALLEST_UNIT = 0.005
+_DIGITS = 4
+
+
+def fit_uam_weights(
+    examples: Sequence[Example], settings: Settings, start: ModelFile | None, progress: Progress
+) -> dict[str, Any]:
+    first = start.selection if start and isinstance(start.selection, UamSelection) else _TYPICAL
+    content = {**starting_content(settings, start), "weights": {}}
+    model = parse_model_file({**content, "selection": first.model_dump()}).build(settings.parser)
+    selector = first.build(model.features, model.background)
+    progress(f"measuring {len(examples)} documents")
+
+    def fitness_of(example: Example) -> Fitness:
+        features = selector.rank(example.analyzed.table).features
+        budget, rouge = budget_and_rouge(example, settings)
+        return lambda population: rouge.score(_select(population, features, budget))
+
+    fitness = mean_fitness(list(map(fitness_of, examples)), shares(examples, settings.corpus_weights))
+    genes = np.append(first.vector / _SCALES, 1.0)
+    found = optimize(lambda each: fitness(_decoded(each)), genes, settings.search, settings.seed, progress)
+    weights = dict(zip(PARAMETERS, _decoded(found.vector[None])[0].tolist(), strict=True))
+    selection = {"method": "uam", **weights, "theta": int(weights["theta"])}
+    return {**content, "selection": selection, "training": found.record()}
+
+
+def _decoded(population: Floats) -> Floats:
+    """The optimizers rescale every vector, but sizes matter here, so the last gene is the others' unit."""
+    units = np.maximum(np.abs(population[:, -1:]), _SMALLEST_UNIT)
+    weights: Floats = (population[:, :-1] / units * _SCALES).round(_DIGITS)
+    weights[:, THETA] = np.abs(weights[:, THETA]).round()
+    # Recall gains a little by paying for fragments, but a reader does not.
+    weights[:, [W_V, W_I]] = weights[:, [W_V, W_I]].clip(min=0) + 0.0
+    return weights
+
+
+@kernel
+def _select(population: Floats, features: SentenceFeatures, budget: RemainingBudget) -> Bools:
+    chosen = np.zeros((len(population), len(budget.words)), np.bool_)
+    for vector in range(len(population)):
+        for sentence in search(features, population[vector], budget, np.zeros(0, np.int32)):
+            chosen[vector, sentence] = True
+    return chosen

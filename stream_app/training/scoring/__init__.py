@@ -1,0 +1,1 @@
+"""ROUGE, and statistics that compare systems."""

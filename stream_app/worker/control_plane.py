@@ -1,0 +1,140 @@
+"""A worker's side of the control topic: follow the log, swap models, report."""
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from stream_app.control.loader import Loader
+from stream_app.control.log import ControlLog
+from stream_app.control.partition import open_partition
+from stream_app.control.routing import Agreement, Routing
+from stream_app.control.topic_check import check_topic
+from stream_app.errors import UserError
+from stream_app.kafka.clients import explained, open_admin
+from stream_app.kafka.settings import KafkaSettings
+from stream_app.messages.status import CanaryInUse, Refusal, RouteInUse, ShadowInUse, WorkerStatus
+from stream_app.models.model import Model
+from stream_app.worker.status_reporter import Reporter
+from stream_app.worker.telemetry.metrics import Metrics
+
+RETRY_SECONDS = 1.0
+
+logger = logging.getLogger(__name__)
+
+
+class ControlPlane:
+    """`routing` is replaced whole, and only once all of its models are built and warm."""
+
+    def __init__(
+        self,
+        kafka: KafkaSettings,
+        initial: Model,
+        metrics: Metrics,
+        worker_id: str,
+        parser: str | None = None,
+    ) -> None:
+        self.routing = Routing(initial)
+        self._kafka = kafka
+        self._initial = initial
+        self._parser = parser
+        self._metrics = metrics
+        self._reporter = Reporter(kafka, self.status)
+        self._clients = AsyncExitStack()
+        self._status = WorkerStatus(worker=worker_id, control_offset=-1, model=initial.id)
+        self._topic_faults: list[str] = []
+        self._refused = 0
+
+    async def start(self) -> None:
+        """Returns once the whole log is in effect. After a failure it may be called again."""
+        async with AsyncExitStack() as clients:
+            partition = await clients.enter_async_context(
+                open_partition(self._kafka, self._kafka.control_topic)
+            )
+            async with open_admin(self._kafka) as admin:
+                self._topic_faults = await check_topic(admin, partition.topic)
+            self._log = ControlLog(partition)
+            self._loader = Loader(self._log, self._initial, self._parser)
+            await self._log.read_to_end()
+            routing = await self._loader.load()
+            # A first build can take long enough for the log to move on.
+            if await self._log.read_to_end():
+                routing = await self._loader.load()
+            self._swap(routing, at_start=True)
+            await self._reporter.start()
+            self._clients = clients.pop_all()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._reporter.run())
+            tasks.create_task(self._follow())
+
+    async def stop(self) -> None:
+        await self._reporter.stop()
+        await self._clients.aclose()
+
+    def status(self) -> WorkerStatus:
+        if self.routing.shadow is None:
+            return self._status
+        documents, agreement = self.routing.agreement.read()
+        shadow = ShadowInUse(model=self.routing.shadow.id, documents=documents, agreement=agreement)
+        return self._status.model_copy(update={"shadow": shadow})
+
+    async def _follow(self) -> None:
+        pending = False
+        while True:
+            try:
+                with explained():
+                    if pending := await self._log.read_more() or pending:
+                        self._swap(await self._loader.load())
+                        pending = False
+            except UserError as error:
+                self._report(warnings=[*self._log_faults(), f"cannot read the control topic: {error}"])
+                pending = True
+                await asyncio.sleep(RETRY_SECONDS)
+
+    def _swap(self, routing: Routing, at_start: bool = False) -> None:
+        before, roles = self.routing, routing.roles()
+        changed = at_start or roles != before.roles()
+        agreement = Agreement(self._metrics.shadow_agreement.observe) if changed else before.agreement
+        self.routing = replace(routing, agreement=agreement)
+        if changed:
+            self._metrics.set_models(roles)
+            logger.info("Models in use: %s", ", ".join(f"{model} ({role})" for model, role in sorted(roles)))
+        if routing.default.id != before.default.id and not at_start:
+            self._metrics.swaps.inc()
+        self._note_refusals(at_start)
+        self._report(
+            control_offset=self._log.next_offset - 1,
+            model=routing.default.id,
+            routes=[RouteInUse(by=by, value=value, model=m.id) for (by, value), m in routing.routes.items()],
+            canary=routing.canary and CanaryInUse(model=routing.canary.id, share=routing.canary_share),
+            watchlist_terms=self._loader.watchlist_terms,
+            refusals=self._refusals(),
+            warnings=self._log_faults(),
+        )
+
+    def _note_refusals(self, at_start: bool) -> None:
+        for refusal in self._refusals():
+            if refusal not in self._status.refusals:
+                logger.warning("Refused control message %d: %s", refusal.offset, refusal.reason)
+        unbuilt = sum(refusal not in self._status.refusals for refusal in self._loader.refusals)
+        # Old junk is not counted again, or every restart would look like a new refusal.
+        invalid = 0 if at_start else max(0, self._log.state.refused - self._refused)
+        self._metrics.refusals.inc(unbuilt + invalid)
+        self._refused = self._log.state.refused
+
+    def _report(self, **fields: object) -> None:
+        before, self._status = self._status, self._status.model_copy(update=fields)
+        for warning in self._status.warnings:
+            if warning not in before.warnings:
+                logger.warning("%s", warning)
+        self._metrics.control_problems.set(len(self._status.warnings) + len(self._loader.refusals))
+        self._metrics.control_offset.set(self._status.control_offset)
+        self._reporter.hurry()
+
+    def _refusals(self) -> list[Refusal]:
+        return sorted((*self._log.state.refusals, *self._loader.refusals), key=lambda each: each.offset)
+
+    def _log_faults(self) -> list[str]:
+        return [*self._topic_faults, *filter(None, [self._log.gap])]

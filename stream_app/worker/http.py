@@ -1,0 +1,123 @@
+"""The HTTP routes, and the limits on what a client can take."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import orjson
+from aiohttp import web
+from prometheus_client import generate_latest
+from prometheus_client.metrics_core import Metric
+
+from stream_app.messages.reader import too_large
+from stream_app.worker.telemetry.metrics import http_requests
+
+MAX_REQUESTS = 32
+BODY_SECONDS = 10
+
+
+class HttpResponse(NamedTuple):
+    status: int
+    body: bytes
+
+    @classmethod
+    def of(cls, value: object, status: int = 200) -> "HttpResponse":
+        return cls(status, orjson.dumps(value))
+
+
+def error_response(status: int, code: str, message: str) -> HttpResponse:
+    return HttpResponse.of(
+        {"error": {"code": code, "message": message.encode(errors="replace").decode()}}, status
+    )
+
+
+class Backend(Protocol):
+    """A worker, or the supervisor of several."""
+
+    async def run(self) -> None:
+        """Work until cancelled, or raise."""
+
+    async def drain(self) -> None:
+        """Finish and commit what is in hand. `run` is cancelled next."""
+
+    async def health(self) -> HttpResponse: ...
+
+    async def readiness(self) -> HttpResponse: ...
+
+    async def metrics(self) -> Iterable[Metric]: ...
+
+    async def summarize(self, body: bytes) -> HttpResponse: ...
+
+
+class Routes:
+    def __init__(self, backend: Backend, count_requests: bool) -> None:
+        self._backend, self._count_requests = backend, count_requests
+        self._requests = http_requests()
+        self._places = asyncio.Semaphore(MAX_REQUESTS)
+
+    def table(self) -> list[web.RouteDef]:
+        return [
+            web.get("/healthz", self._health),
+            web.get("/readyz", self._readiness),
+            web.get("/metrics", self._metrics),
+            web.post("/v1/summarize", self._summarize),
+        ]
+
+    async def _health(self, _: web.Request) -> web.Response:
+        return _response(await self._backend.health())
+
+    async def _readiness(self, _: web.Request) -> web.Response:
+        return _response(await self._backend.readiness())
+
+    async def _metrics(self, _: web.Request) -> web.Response:
+        families = [
+            *await self._backend.metrics(),
+            *(self._requests.collect() if self._count_requests else ()),
+        ]
+        text = generate_latest(_Collected(families))
+        return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
+
+    async def _summarize(self, request: web.Request) -> web.Response:
+        if self._places.locked():
+            answer = error_response(429, "busy", f"{MAX_REQUESTS} requests are in hand already")
+        else:
+            async with self._places:
+                answer = await self._read_and_summarize(request)
+        self._requests.labels(answer.status).inc()
+        return _response(answer)
+
+    async def _read_and_summarize(self, request: web.Request) -> HttpResponse:
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                body = await request.read()
+        except web.HTTPRequestEntityTooLarge:
+            error = too_large(request.client_max_size)
+            return error_response(413, error.code, error.message)
+        except TimeoutError:
+            return error_response(408, "timeout", f"the body did not arrive in {BODY_SECONDS} s")
+        except (web.RequestPayloadError, ConnectionError):
+            return error_response(
+                400, "invalid_encoding", "the body is cut short, or is not in its Content-Encoding"
+            )
+        return await self._backend.summarize(body)
+
+
+@dataclass
+class _Collected:
+    families: list[Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        """Leaves out the client library's `_created` series, which would double the count."""
+        for family in self.families:
+            family.samples = [sample for sample in family.samples if not sample.name.endswith("_created")]
+            yield family
+
+
+def _response(answer: HttpResponse) -> web.Response:
+    headers = {"X-Content-Type-Options": "nosniff"}
+    if answer.status in (429, 503):
+        headers["Retry-After"] = "1"
+    return web.Response(
+        status=answer.status, body=answer.body, content_type="application/json", headers=headers
+    )

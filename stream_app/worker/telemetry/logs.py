@@ -1,0 +1,63 @@
+"""One JSON object a line on standard error. No line holds a document's text or a secret."""
+
+import logging
+import traceback
+from datetime import UTC, datetime
+
+import orjson
+
+REPEAT_SECONDS = 5
+# Each warning about the control topic is a different fault.
+_NEVER_QUIETED = (
+    "stream_app.control",
+    "stream_app.worker.control_plane",
+    "stream_app.worker.status_reporter",
+)
+_STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message"}
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "pid": record.process,
+            "message": record.getMessage().encode(errors="replace").decode(),
+            **{name: value for name, value in vars(record).items() if name not in _STANDARD_FIELDS},
+        }
+        if record.exc_info and record.exc_info[0]:
+            # An exception's own text may quote the document.
+            frames = traceback.extract_tb(record.exc_info[2])
+            line["error"] = record.exc_info[0].__name__
+            line["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+        return orjson.dumps(line, default=str).decode()
+
+
+class QuietRepeats(logging.Filter):
+    """Lets a warning from one place through every few seconds: a client that retries repeats it often."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last_at: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING or record.name.startswith(_NEVER_QUIETED):
+            return True
+        place = (record.pathname, record.lineno)
+        if record.created - self._last_at.get(place, 0) < REPEAT_SECONDS:
+            return False
+        self._last_at[place] = record.created
+        return True
+
+
+def start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    handler.addFilter(QuietRepeats())
+    # Below warnings, the Kafka client logs whole records and logins.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("stream_app").setLevel(logging.INFO)
+    # Faust narrates each step of its services' lives under this name.
+    logging.getLogger("stream_app.worker.faust_app").setLevel(logging.WARNING)
+    logging.captureWarnings(True)
