@@ -118,7 +118,7 @@ class ModelFile(Section):
 
     @property
     def canonical(self) -> bytes:
-        """Without defaults, so that a setting added by a later release leaves ids as they are."""
+        """The bytes that the id hashes. Defaults are left out, so that a new setting changes no id."""
         content = self.model_dump(mode="json", exclude_defaults=True)
         return json.dumps(
             content, sort_keys=True, separators=(",", ":"), ensure_ascii=False, allow_nan=False
@@ -142,18 +142,13 @@ def parse_model_file(data: Mapping[str, Any]) -> ModelFile:
     except ValidationError as error:
         first = error.errors(include_url=False)[0]
         place = ".".join(str(part)[:40] for part in first["loc"])
-        cause = (
-            first["msg"]
-            .removeprefix("Value error, ")
-            .replace("Extra inputs are not permitted", "unknown key")
-        )
-        raise ModelError(
-            f"invalid model: {place!a}: {cause}" if place else f"invalid model: {cause}"
-        ) from None
+        cause = first["msg"].removeprefix("Value error, ")
+        cause = "unknown key" if first["type"] == "extra_forbidden" else cause
+        raise ModelError("invalid model: " + (f"{place!a}: {cause}" if place else cause)) from None
 
 
 def read_model_file(name_or_path: str | os.PathLike[str]) -> ModelFile:
-    """A built-in name wins over a file of that name, which `./name` reaches."""
+    """A built-in name wins over a file of that name. Write `./name` for the file."""
     if isinstance(name_or_path, str) and name_or_path in BUILT_IN:
         return _built_in(name_or_path)
     try:

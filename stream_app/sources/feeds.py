@@ -41,7 +41,7 @@ def _parse(data: bytes, encoding: str | None) -> Any:
         data = data.decode(encoding).encode()
         headers["content-type"] += "; charset=utf-8"
     # Given bytes and not a stream, feedparser would try them as the name of a file.
-    stream = io.BytesIO(_REFERENCE.sub(_mend_reference, data.lstrip()))
+    stream = io.BytesIO(_REFERENCE.sub(_replace_invalid_reference, data.lstrip()))
     try:
         parsed = feedparser.parse(
             stream, response_headers=headers, sanitize_html=False, resolve_relative_uris=False
@@ -59,8 +59,8 @@ def _parse(data: bytes, encoding: str | None) -> Any:
     return parsed
 
 
-def _mend_reference(reference: re.Match[bytes]) -> bytes:
-    """Some feeds write an emoji as two surrogates, and feedparser raises on what is no character."""
+def _replace_invalid_reference(reference: re.Match[bytes]) -> bytes:
+    """Some feeds write an emoji as two surrogates, and feedparser raises an error on those."""
     code = int(reference["hex"], 16) if reference["hex"] else int(reference["decimal"])
     return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 

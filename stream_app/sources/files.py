@@ -39,7 +39,7 @@ _READABLE = "JSON, .txt, .html, RSS or Atom"
 
 @dataclass(frozen=True)
 class Files:
-    """How to read. `plain_text` takes any file as one text. `on_skip` hears of a folder's other files."""
+    """Reads files. `plain_text` takes each as one text. `on_skip` gets a folder's unsupported files."""
 
     encoding: str | None = None
     max_bytes: int = MAX_BYTES

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from stream_app.errors import DocumentError
-from stream_app.sources.json_values import Value, split_lines, split_values
+from stream_app.sources.json_values import RawValue, split_lines, split_values
 from stream_app.sources.opening import to_utf8
 from stream_app.sources.record import Record
 
@@ -18,45 +18,46 @@ _CUT_SHORT = "not valid JSON: the file ends inside a bracket or a quote, so noth
 
 
 def read_json(stream: TextIO, file: str, encoding: str | None, max_bytes: int) -> Iterator[Record]:
-    def records(values: Iterable[Value], counted: bool = False) -> Iterator[Record]:
+    def records(values: Iterable[RawValue], counted: bool = False) -> Iterator[Record]:
         for item, value in enumerate(values, 1):
             if not value.closed:
                 yield Record(file, DocumentError("invalid_json", _CUT_SHORT), value.line)
             elif (text := value.text).strip():
                 yield Record(file, to_utf8(text, encoding, max_bytes), value.line, item if counted else None)
 
-    pieces, line = _pieces(stream), 1
+    chunks, line = _chunks(stream), 1
     # Blank lines, comments and other junk at the top say nothing about the layout.
-    while (first := next(pieces, "")) and not first.lstrip().startswith(("{", "[")):
-        yield from records(islice(split_lines(chain([first], pieces), line, max_bytes), 1))
+    while (first := next(chunks, "")) and not first.lstrip().startswith(("{", "[")):
+        yield from records(islice(split_lines(chain([first], chunks), line, max_bytes), 1))
         line += 1
-    opening, spans_lines = _look_ahead(first, pieces)
+    opening, spans_lines = _look_ahead(first, chunks)
     split = split_values if spans_lines else split_lines
-    yield from records(split(chain(opening, pieces), line, max_bytes), counted=spans_lines)
+    yield from records(split(chain(opening, chunks), line, max_bytes), counted=spans_lines)
 
 
-def _look_ahead(first: str, pieces: Iterator[str]) -> tuple[list[str], bool]:
-    """The pieces read so far, and whether they open something other than JSON Lines.
+def _look_ahead(first: str, chunks: Iterator[str]) -> tuple[list[str], bool]:
+    """The chunks read so far, and whether they open something other than JSON Lines.
 
-    A whole first line must not wait for a second, and a broken one must not swallow those after it.
+    A complete first line is enough, so that a live pipe is not held up. A broken first line must not be
+    taken for the start of an object that spans the lines after it.
     """
     opening = [first]
     if not first.lstrip().startswith("{") or first.rstrip().endswith("}"):
         return opening, bool(_OPENS_ARRAY.match(first))
-    for piece in pieces:
+    for chunk in chunks:
         starts_line = opening[-1].endswith("\n")
-        opening.append(piece)
-        if starts_line and piece.strip():
-            return opening, bool(_CONTINUES_OBJECT.match(piece))
-        if len(opening) > 16 or piece.rstrip().endswith("}"):
+        opening.append(chunk)
+        if starts_line and chunk.strip():
+            return opening, bool(_CONTINUES_OBJECT.match(chunk))
+        if len(opening) > 16 or chunk.rstrip().endswith("}"):
             break
     return opening, False
 
 
-def _pieces(stream: TextIO) -> Iterator[str]:
-    """Lines, with long ones in several pieces, none of which ends in the middle of an escape."""
-    while piece := stream.readline(PIECE_CHARS):
-        if piece.endswith("\\") and (len(piece) - len(piece.rstrip("\\"))) % 2:
-            piece += stream.read(1)
+def _chunks(stream: TextIO) -> Iterator[str]:
+    """Lines, with long ones in several chunks, none of which ends in the middle of an escape."""
+    while chunk := stream.readline(PIECE_CHARS):
+        if chunk.endswith("\\") and (len(chunk) - len(chunk.rstrip("\\"))) % 2:
+            chunk += stream.read(1)
         # Joining files leaves byte-order marks between them.
-        yield piece.removeprefix("\ufeff") if piece.startswith(("\ufeff{", "\ufeff[", "\ufeff\n")) else piece
+        yield chunk.removeprefix("\ufeff") if chunk.startswith(("\ufeff{", "\ufeff[", "\ufeff\n")) else chunk

@@ -13,39 +13,39 @@ _DEPTH_CHANGE = {"{": 1, "[": 1, "}": -1, "]": -1}
 
 
 @dataclass
-class Value:
+class RawValue:
     """The text of a line or of a JSON value. It stops growing once it is too long to be a document."""
 
     line: int
-    room: int
+    chars_left: int
     parts: list[str] = field(default_factory=list)
     closed: bool = True
 
     def add(self, part: str) -> None:
-        if self.room >= 0:
+        if self.chars_left >= 0:
             self.parts.append(part)
-            self.room -= len(part)
+            self.chars_left -= len(part)
 
     @property
     def text(self) -> str:
         return "".join(self.parts)
 
 
-def split_lines(pieces: Iterable[str], line: int, max_chars: int) -> Iterator[Value]:
-    """Join the pieces of each line. `line` is the first one's number."""
-    value = Value(line, max_chars)
-    for piece in pieces:
-        value.add(piece.removesuffix("\n"))
-        if piece.endswith("\n"):
+def split_lines(chunks: Iterable[str], line: int, max_chars: int) -> Iterator[RawValue]:
+    """Join the chunks of each line. `line` is the first one's number."""
+    value = RawValue(line, max_chars)
+    for chunk in chunks:
+        value.add(chunk.removesuffix("\n"))
+        if chunk.endswith("\n"):
             yield value
-            value = Value(value.line + 1, max_chars)
+            value = RawValue(value.line + 1, max_chars)
     yield value
 
 
-def split_values(pieces: Iterable[str], line: int, max_chars: int) -> Iterator[Value]:
+def split_values(chunks: Iterable[str], line: int, max_chars: int) -> Iterator[RawValue]:
     """The outermost values, with arrays unwrapped. If the input ends too soon, the last is not closed."""
     value, depth, in_array = None, 0, False
-    for mark, token in _tokens(pieces):
+    for mark, token in _tokens(chunks):
         if depth == 0 and (mark in (",", "]") or (mark == "[" and not in_array)):
             in_array = mark == "[" or (in_array and mark == ",")
             if value:
@@ -55,7 +55,7 @@ def split_values(pieces: Iterable[str], line: int, max_chars: int) -> Iterator[V
             if value and depth == 0 and mark == "{":
                 yield value
                 value = None
-            value = value or Value(line, max_chars)
+            value = value or RawValue(line, max_chars)
             value.add(token)
             depth = max(0, depth + _DEPTH_CHANGE.get(mark, 0))
             if depth == 0 and mark == "}":
@@ -65,18 +65,18 @@ def split_values(pieces: Iterable[str], line: int, max_chars: int) -> Iterator[V
     if value and not depth:
         yield value
     if depth or in_array:
-        yield Value(value.line if value else line, 0, closed=False)
+        yield RawValue(value.line if value else line, 0, closed=False)
 
 
-def _tokens(pieces: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each token twice: as a mark, which is empty inside a string, and as text."""
+def _tokens(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Pairs of a mark and a token's text. The mark is the text too, but is empty inside a string."""
     in_string = False
-    for piece in pieces:
+    for chunk in chunks:
         position = 0
-        while position < len(piece):
-            match = (_STRING_REST if in_string else _OUTSIDE_STRING).match(piece, position)
+        while position < len(chunk):
+            match = (_STRING_REST if in_string else _OUTSIDE_STRING).match(chunk, position)
             assert match
             yield "" if in_string else match[0], match[0]
-            # A line end closes a string too, so that a stray quote does not turn the rest inside out.
+            # A line end closes a string too, so that a stray quote affects only its own line.
             in_string = not match["end"] if in_string else match[0] == '"'
             position = match.end()

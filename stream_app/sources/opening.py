@@ -30,7 +30,7 @@ def encoding_of(stream: io.BufferedReader, named: str | None) -> str:
 
 
 def as_text(stream: io.BufferedReader, encoding: str | None) -> io.TextIOWrapper:
-    """Text with plain line ends. Undecodable bytes wait for `to_utf8`, so they spoil one record only."""
+    """Text with plain line ends. `to_utf8` reports undecodable bytes later, for their record alone."""
     return io.TextIOWrapper(stream, encoding_of(stream, encoding), errors="surrogateescape")
 
 

@@ -32,14 +32,14 @@ class ReadAhead:
             raise self._failure
         return None
 
-    def _has_room(self) -> bool:
+    def _is_not_full(self) -> bool:
         return self._bytes < BATCH_BYTES and len(self._batch) < BATCH_RECORDS
 
     def _read(self, records: Iterable[Record]) -> None:
         try:
             for record in records:
                 with self._changed:
-                    self._changed.wait_for(self._has_room)
+                    self._changed.wait_for(self._is_not_full)
                     self._batch.append(record)
                     self._bytes += record.size
                     self._changed.notify()

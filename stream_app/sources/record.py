@@ -7,7 +7,7 @@ from stream_app.errors import DocumentError
 from stream_app.messages.document import Document
 from stream_app.messages.reader import DocumentReader, parse_object
 
-# JSON in UTF-8, or a document's fields from a file that is not JSON, or why there is neither.
+# JSON in UTF-8, the fields of a document from another format, or the error that reading gave.
 Body = bytes | dict[str, Any] | DocumentError
 
 
@@ -32,7 +32,7 @@ class Record:
         return len(self.body) if isinstance(self.body, bytes) else 0
 
     def fallback_id(self, name_file: bool) -> str | int:
-        """The id of a document that has none. A bare number will do only among the records of one file."""
+        """The id of a document that has none. A bare number is unique only within one file."""
         if (number := self.item or self.line) is None:
             return self.file
         return f"{self.file}:{number}" if name_file else number
@@ -44,7 +44,7 @@ class Record:
         return parse_object(self.body) if isinstance(self.body, bytes) else dict(self.body)
 
     def document(self, reader: DocumentReader, name_file: bool = True) -> Document:
-        """Raises `DocumentError`. Only JSON has a shape of its own for the reader to map."""
+        """Raises `DocumentError`. The reader's field mapping applies only to JSON."""
         if isinstance(self.body, bytes):
             return reader.from_json(self.body, self.fallback_id(name_file))
         return reader.complete(self.fields(), self.fallback_id(name_file))

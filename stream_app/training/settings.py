@@ -27,7 +27,7 @@ class Settings:
     background: Mapping[str, Any] | None = None  # a model file's section, in place of the start model's
 
     def record(self) -> dict[str, Any]:
-        """For the model file, which has the text options and the node rank already."""
+        """The settings to record in a model file. It stores the text options and node rank elsewhere."""
         length = self.length.defaults.model_dump(exclude_none=True)
         return {
             "method": self.method,

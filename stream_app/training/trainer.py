@@ -22,14 +22,14 @@ _DIGITS = 5
 
 class Trained(NamedTuple):
     model: ModelFile
-    evidence: list[Table]  # on the held-out documents, with the fitness measure first
+    tables: list[Table]  # on the held-out documents, with the fitness measure first
 
     @property
-    def doubt(self) -> str | None:
+    def warning(self) -> str | None:
         """Why the model should not be trusted yet, if there is a reason."""
-        if not self.evidence:
+        if not self.tables:
             return None
-        table = self.evidence[0]
+        table = self.tables[0]
         own, count = table.overall[TRAINED], table.rows[-1].documents
         if own.difference <= 0:
             return (
@@ -65,7 +65,7 @@ def train(
     held_out: float = 0.2,
     progress: Progress = quiet,
 ) -> Trained:
-    """The model never sees the held-out documents, so the score in its file is its own."""
+    """The model never sees the held-out documents, so the score in its file is a fair one."""
     if (target := METHODS[settings.method].target) is None:
         return Trained(fit(examples, settings, start, progress), [])
     seen, unseen = hold_out(examples, held_out, settings.seed)
@@ -77,9 +77,9 @@ def train(
     if not unseen:
         return Trained(model, [])
     progress(f"scoring {len(unseen)} held-out documents")
-    evidence = _test(model, start, unseen, settings, target)
-    training = {**model.training, "held_out": {"share": held_out, **_record(evidence)}}
-    return Trained(revised(model, training=training), evidence)
+    tables = _test(model, start, unseen, settings, target)
+    training = {**model.training, "held_out": {"share": held_out, **_record(tables)}}
+    return Trained(revised(model, training=training), tables)
 
 
 def revised(model: ModelFile, **changes: Any) -> ModelFile:
@@ -103,13 +103,13 @@ def _test(
     )
 
 
-def _record(evidence: list[Table]) -> dict[str, Any]:
+def _record(tables: list[Table]) -> dict[str, Any]:
     scores = {
         str(table.measure): {
             "model": round(table.overall[TRAINED].mean, _DIGITS),
             table.baseline: round(table.overall[table.baseline].mean, _DIGITS),
             "p": round(table.overall[TRAINED].p, _DIGITS),
         }
-        for table in evidence
+        for table in tables
     }
-    return {"documents": evidence[0].rows[-1].documents, **scores}
+    return {"documents": tables[0].rows[-1].documents, **scores}

@@ -13,7 +13,7 @@ from stream_app.models.model_file import read_model_file
 from stream_app.training.corpora.example import Length
 from stream_app.training.evaluation.baselines import baselines
 from stream_app.training.evaluation.report import render
-from stream_app.training.evaluation.run import Plan, evaluate
+from stream_app.training.evaluation.run import EvaluationSettings, evaluate
 from stream_app.training.optimizers.search import Search
 from stream_app.training.scoring.statistics import confidence_interval, paired_p_value
 from stream_app.training.scoring.systems import Task, from_model, opening
@@ -46,7 +46,9 @@ def means(table):
 
 
 def run(examples, *experiments, **plan):
-    return evaluate(examples, Plan({"lead": LEAD}, QUICK, experiments=experiments, **plan)).tables
+    return evaluate(
+        examples, EvaluationSettings({"lead": LEAD}, QUICK, experiments=experiments, **plan)
+    ).tables
 
 
 def test_each_corpus_counts_once_in_the_mean_and_the_test_is_paired(examples):
@@ -131,7 +133,7 @@ def test_statistics_agree_with_scipy():
 def test_the_report_stands_alone_and_keeps_names_as_text(examples):
     name = "<script>$\\frac{$ שלום\x1b"
     model = revised(read_model_file("muse"), name="<b>", training={"convergence": [None, [], ["x"]]})
-    plan = Plan({name: model}, QUICK, experiments=["cross-validation"], folds=2)
+    plan = EvaluationSettings({name: model}, QUICK, experiments=["cross-validation"], folds=2)
     page = render(evaluate([replace(each, corpus=name, headlines=()) for each in examples[:6]], plan))
     assert "&lt;script&gt;" in page
     assert not re.search(r"<script|<b>|href=|url\(|src=\"(?!data:)", page)

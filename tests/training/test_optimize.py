@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from stream_app.errors import UserError
-from stream_app.training.optimizers.genetic import breed
+from stream_app.training.optimizers.genetic import genetic_algorithm
 from stream_app.training.optimizers.optimize import optimize
 from stream_app.training.optimizers.search import CMA_ES, Search, normalized
 
@@ -46,7 +46,9 @@ def test_the_best_fifth_lives_on_and_only_children_are_scored():
         sizes.append(len(population))
         return closeness(population)
 
-    (first, scores), (second, _) = islice(breed(fitness, np.zeros(4), Search(), np.random.default_rng(0)), 2)
+    (first, scores), (second, _) = islice(
+        genetic_algorithm(fitness, np.zeros(4), Search(), np.random.default_rng(0)), 2
+    )
     assert sizes == [500, 400]
     assert np.array_equal(second[:100], first[np.argsort(-scores)[:100]])
 

@@ -37,17 +37,17 @@ def test_learns_what_the_references_reward_and_records_how(endings):
     assert record["corpora"] == [{"name": "endings", "documents": 32, "weight": 1.0}]
     assert (record["seed"], record["search"]["population"], record["held_out"]["documents"]) == (3, 500, 8)
     assert record["held_out"]["rouge-1"]["model"] > 0.7 > 0.2 > record["held_out"]["rouge-1"]["lead"]
-    assert trained.doubt is None
+    assert trained.warning is None
 
 
 def test_warns_when_lead_is_as_good(openings):
-    assert "does not beat lead" in train(openings, QUICK).doubt
+    assert "does not beat lead" in train(openings, QUICK).warning
 
 
 def test_warns_when_the_start_model_was_better():
     start = parse_model_file({"format": 1, "name": "last", "weights": {"POS_L": 1}})
     examples = as_examples(made_up_records(100))
-    assert "start scores higher" in train(examples, replace(QUICK, features=("LEN_W",)), start, 0.5).doubt
+    assert "start scores higher" in train(examples, replace(QUICK, features=("LEN_W",)), start, 0.5).warning
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_warm_start_keeps_its_options_and_its_score(endings):
     )
     settings = replace(QUICK, search=Search(population=4, generations=1), node_rank="hits")
     trained = train(endings, settings, start)
-    assert trained.evidence[0].overall[TRAINED].mean == 1
+    assert trained.tables[0].overall[TRAINED].mean == 1
     assert (trained.model.text.stemming, trained.model.node_rank) == ("prefix", "hits")
     assert trained.model.training["start"] == start.id
 

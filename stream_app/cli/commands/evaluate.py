@@ -62,7 +62,7 @@ def evaluate(
         corpora.check_output(report)
         import_extra("matplotlib", "--report")
     names = [*(model or ["default", "lead", "textrank"]), *([baseline] if baseline != "opening" else [])]
-    plan = evaluation.Plan(
+    plan = evaluation.EvaluationSettings(
         models={name: read_model_file(name) for name in names},
         settings=_with_cut(settings, cut_words) if cut_words else settings,
         start=read_model_file(start) if start else None,

@@ -59,8 +59,8 @@ def train(
     model = trainer.revised(trained.model, **labels)
     content = model.model_dump(mode="json", exclude_defaults=True)
     out.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    print_tables(trained.evidence)
+    print_tables(trained.tables)
     print(harmless(f"Wrote {model.id} to {out}, from {counted(len(examples), 'document')}."), flush=True)
-    if trained.doubt:
-        warn(f"warning: {trained.doubt}")
+    if trained.warning:
+        warn(f"warning: {trained.warning}")
     raise typer.Exit(int(corpora.had_problems))

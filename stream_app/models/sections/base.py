@@ -9,6 +9,6 @@ Weight = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-1e100, le=
 
 
 class Section(BaseModel):
-    """An unknown key is refused: passing over a misspelt one would change results in silence."""
+    """An unknown key is refused, because ignoring a misspelt one would silently change results."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")

@@ -38,11 +38,8 @@ class CoverageSelection(Section):
     @model_validator(mode="after")
     def _has_right_shapes(self) -> Self:
         for name, network, inputs in (("terms", self.terms, TERM_INPUTS), ("pairs", self.pairs, PAIR_INPUTS)):
-            for layer, rows, size in (
-                ("hidden", network.hidden, inputs),
-                ("output", network.output, len(network.hidden)),
-            ):
-                if any(len(row) != size + 1 for row in rows):
+            for layer, size in (("hidden", inputs), ("output", len(network.hidden))):
+                if any(len(row) != size + 1 for row in getattr(network, layer)):
                     raise ValueError(f"each row of {name}.{layer} must have {size + 1} numbers")
         return self
 

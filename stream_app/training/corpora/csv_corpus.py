@@ -52,7 +52,7 @@ def _rows(text: TextIO, file: str, fields: Mapping[str, str], files: Files) -> I
 
 
 def _find_header(text: TextIO, text_column: str) -> tuple[int, str, list[str]]:
-    """The first line that names the text column, under whichever delimiter makes it do so."""
+    """Find the first line, and the delimiter, that give a column with the text column's name."""
     for number, line in enumerate(islice(text, _HEADER_WITHIN), 1):
         for delimiter in _DELIMITERS:
             cells = csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True)

@@ -18,7 +18,7 @@ def read_duc_document(markup: str) -> dict[str, str | None]:
 
 
 def read_duc_summaries(markup: str) -> list[tuple[str, str]]:
-    """Each summary, after the name of its document."""
+    """Pairs of a document's name and its summary."""
     named = ((_DOCUMENT_NAME.search(attributes), content) for attributes, content in _elements(markup, "SUM"))
     return [(name[1], _plain(content)) for name, content in named if name]
 

@@ -1,4 +1,4 @@
-"""A document of a corpus, with what people wrote about it."""
+"""A document of a corpus, with its reference summaries and headlines."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from stream_app.text.analysis import AnalyzedText
 Target = Literal["summaries", "headlines"]
 TARGETS: tuple[Target, ...] = ("summaries", "headlines")
 
-# Room for a sentence or two, however short the references are.
+# These allow a sentence or two, however short the references are.
 _FEWEST_CHARS = 300
 _FEWEST_IDEOGRAPHS = 120
 
@@ -66,7 +66,7 @@ class Length:
 
 
 def shares(examples: Sequence[Example], corpus_weights: Mapping[str, float]) -> Floats:
-    """Each document's part in a mean. A corpus counts by its weight, 1 unless given, and not by its size."""
+    """Each document's weight in a mean. A corpus counts by its weight (default 1), not by its size."""
     sizes = Counter(example.corpus for example in examples)
     parts = np.array([corpus_weights.get(each.corpus, 1.0) / sizes[each.corpus] for each in examples])
     parts /= parts.sum()

@@ -27,7 +27,7 @@ _NOT_TEXT = {".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip", ".tar", ".tgz", "
 
 
 def read_pairs(folder: Path, paths: Sequence[Path], files: Files, only_if_paired: bool) -> Iterator[Record]:
-    """`only_if_paired` passes over texts that come with no reference file, such as notes beside the data."""
+    """With `only_if_paired`, read nothing if there is no reference file: such texts are only notes."""
     targets = _targets(folder, list(filter(_may_hold_text, paths)))
     if only_if_paired and not any(targets.values()):
         return
@@ -46,7 +46,7 @@ def read_pairs(folder: Path, paths: Sequence[Path], files: Files, only_if_paired
 def _attach(
     record: Record, target: Target, documents: dict[Path, Record], by_key: dict[Key, list[Path]]
 ) -> Iterator[Record]:
-    """Adds a file's references to their texts, and yields what goes wrong."""
+    """Adds a file's references to their texts, and yields a record for each error."""
     if not isinstance(record.body, dict):
         yield record
         return
@@ -73,7 +73,7 @@ def _words(name: str) -> Key:
 
 
 def _targets(folder: Path, paths: list[Path]) -> dict[Path, Target | None]:
-    """What each file holds, where None is a text. Names count only if no folder says, as they can mislead."""
+    """Each file's kind of reference, or None for a text. Folder names win, as file names can mislead."""
     by_folder = {path: _target_by_folder(path.relative_to(folder)) for path in paths}
     if any(by_folder.values()):
         return by_folder
@@ -91,7 +91,7 @@ def _last_mark(words: Sequence[str], marks: dict[str, Target]) -> Target | None:
 
 
 def _owner(name: str, reference: Path, by_key: dict[Key, list[Path]]) -> Path:
-    """The text whose name is the longest part of the reference's. Among equals, the one in like folders."""
+    """The text whose name is the longest part of the reference's. Shared folder names break a tie."""
     words = _words(name)
     keys = {words[start:end] for end in range(len(words) + 1) for start in range(end)}
     closeness = {

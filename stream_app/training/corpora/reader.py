@@ -47,7 +47,7 @@ class CorpusReader:
         return examples
 
     def _corpora(self, path: Path) -> Iterator[tuple[str, list[Record]]]:
-        """In a folder, each file of several records is a corpus, and all the rest are one more."""
+        """In a folder, each file of several records is a corpus, and the other files together form one."""
         if not path.is_dir():
             yield _stem(path), self._records(path)
             return
@@ -115,14 +115,9 @@ def _merged(earlier: Example | None, later: Example) -> Example:
     """A text that comes twice is one document, or it could be both trained on and held out."""
     if earlier is None:
         return later
-    summaries, headlines = (
-        (
-            *earlier.references(target),
-            *(r for r in later.references(target) if r not in earlier.references(target)),
-        )
-        for target in TARGETS
-    )
-    return replace(earlier, summaries=summaries, headlines=headlines)
+    summaries = tuple(each for each in later.summaries if each not in earlier.summaries)
+    headlines = tuple(each for each in later.headlines if each not in earlier.headlines)
+    return replace(earlier, summaries=earlier.summaries + summaries, headlines=earlier.headlines + headlines)
 
 
 def _stem(file: Path) -> str:

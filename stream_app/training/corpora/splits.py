@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import compress
 
 from stream_app.training.corpora.example import Example
 
@@ -9,7 +10,7 @@ Split = tuple[list[Example], list[Example]]
 
 
 def hold_out(examples: Sequence[Example], share: float, seed: int) -> Split:
-    """That share of each corpus, as nearly as whole documents allow."""
+    """Set aside that share of each corpus for testing, rounded to whole documents."""
     places = _places(examples, seed)
     return _split(examples, [int((place + 1) * share) > int(place * share) for place in places])
 
@@ -27,14 +28,11 @@ def by_language(examples: Sequence[Example]) -> dict[str, Split]:
 
 
 def _split(examples: Sequence[Example], tested: Sequence[bool]) -> Split:
-    pairs = list(zip(examples, tested, strict=True))
-    return [each for each, is_tested in pairs if not is_tested], [
-        each for each, is_tested in pairs if is_tested
-    ]
+    return list(compress(examples, (not each for each in tested))), list(compress(examples, tested))
 
 
 def _places(examples: Sequence[Example], seed: int) -> list[int]:
-    """Shuffles each corpus, whatever its order in the file. A text that two corpora hold has one place."""
+    """Each document's position after a shuffle within its corpus. Equal texts get the same position."""
     digests = [hashlib.sha256(f"{seed} {example.text.source}".encode()).digest() for example in examples]
     place_of: dict[bytes, int] = {}
     for _, digest in sorted(zip((example.corpus for example in examples), digests, strict=True)):

@@ -18,12 +18,12 @@ from stream_app.training.scoring.batch_rouge import BatchRouge
 from stream_app.training.scoring.systems import System, Task
 from stream_app.training.settings import Settings
 
-# The oracle tries so many extracts at a time, which bounds its memory on a long document.
+# The oracle tries this many extracts at a time, which bounds its memory on a long document.
 _TRIALS = 256
 
 
 @dataclass
-class _Given:
+class _FixedScores:
     """A selector whose scores are known beforehand."""
 
     scores: Floats
@@ -58,14 +58,14 @@ def baselines(settings: Settings) -> dict[str, System]:
 def _by_place(score: Callable[[Example, Floats], Floats]) -> System:
     def write(example: Example, task: Task) -> str:
         places = np.arange(len(example.text.sentence_starts), dtype=np.float64)
-        return task.answer(example, _Given(score(example, places)).as_model())
+        return task.answer(example, _FixedScores(score(example, places)).as_model())
 
     return write
 
 
 @dataclass
-class _Oracle(_Given):
-    """Reads the references. It fills the room by gain, and by gain per word, and keeps the better."""
+class _Oracle(_FixedScores):
+    """Uses the references. It fills the budget by gain, then by gain per word, and keeps the better."""
 
     rouge: BatchRouge
 
@@ -78,11 +78,8 @@ class _Oracle(_Given):
         score = 0.0
         chosen: list[int] = []
         while (left := budget.claim(chosen)[1]).max_sentences:
-            fits = (
-                (left.duplicate_group != EXCLUDED)
-                & (left.words <= left.max_words)
-                & (left.chars < left.max_chars)
-            )
+            fits = (left.words <= left.max_words) & (left.chars < left.max_chars)
+            fits &= left.duplicate_group != EXCLUDED
             scores = _with_each_sentence(self.rouge, chosen, len(costs))
             gains = np.where(fits, (scores - score) / costs, 0)
             if gains.max() <= 0:

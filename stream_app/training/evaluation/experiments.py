@@ -20,7 +20,7 @@ Systems = Mapping[str, System]
 
 @dataclass
 class Experiments:
-    """Each gives systems to score beside the models."""
+    """Each public method returns systems to score beside the models."""
 
     examples: Sequence[Example]
     settings: Settings
@@ -34,21 +34,19 @@ class Experiments:
 
     def features(self) -> Systems:
         content = {**starting_content(self.settings, self.start), "selection": {"method": "score"}}
-        models = {name: {**content, "weights": {name: 1.0}} for name in self.settings.features or FEATURES}
-        return {
-            name: from_model(parse_model_file(model).build(self.settings.parser))
-            for name, model in models.items()
-        }
+        names = self.settings.features or FEATURES
+        models = {name: parse_model_file({**content, "weights": {name: 1.0}}) for name in names}
+        return {name: from_model(model.build(self.settings.parser)) for name, model in models.items()}
 
     def cross_validation(self) -> Systems:
-        """With a model that saw all the documents, as the gap between the two shows overfitting."""
+        """Also trains a model on all the documents. The gap between the two shows overfitting."""
         return {
             **self._train("cross-validated", self._folds(), self.settings),
             **self._train("seen in training", [(list(self.examples), list(self.examples))], self.settings),
         }
 
     def optimizers(self) -> Systems:
-        """The one that the settings describe, against the other with its own defaults."""
+        """Compare the chosen optimizer with the other one, which runs with its default settings."""
         searches = {search.optimizer: search for search in (CMA_ES, Search(), self.settings.search)}
         systems: dict[str, System] = {}
         for name, search in searches.items():

@@ -10,7 +10,7 @@ from string import Template
 from stream_app.models.model_file import ModelFile
 from stream_app.training.evaluation import curves
 from stream_app.training.evaluation.plots import line_plot, weight_plot
-from stream_app.training.evaluation.run import Evaluation, Part, Plan
+from stream_app.training.evaluation.run import Evaluation, EvaluationSettings, TargetResults
 from stream_app.training.evaluation.tables import LEGEND, Grid, grids
 
 _PAGE = Path(__file__).with_name("report.html")
@@ -20,9 +20,9 @@ _MARKS = {"▲": "better", "▼": "worse"}
 def render(evaluation: Evaluation) -> str:
     plan = evaluation.plan
     models: dict[str, Sequence[ModelFile]] = {name: [model] for name, model in plan.models.items()}
-    for part in evaluation.parts:
-        models |= part.trained
-    sections = [html for part in evaluation.parts for html in _part(part, plan)]
+    for results in evaluation.by_target:
+        models |= results.trained
+    sections = [html for results in evaluation.by_target for html in _target_results(results, plan)]
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         models=", ".join(f"<code><bdi>{escape(model.id)}</bdi></code>" for model in plan.models.values()),
         legend=escape(LEGEND),
@@ -31,14 +31,14 @@ def render(evaluation: Evaluation) -> str:
     )
 
 
-def _part(part: Part, plan: Plan) -> Iterator[str]:
-    yield f"<h2>{part.task.target.capitalize()}</h2>"
-    yield from (_table(grid) for table in part.tables for grid in reversed(grids(table)))
+def _target_results(results: TargetResults, plan: EvaluationSettings) -> Iterator[str]:
+    yield f"<h2>{results.task.target.capitalize()}</h2>"
+    yield from (_table(grid) for table in results.tables for grid in reversed(grids(table)))
     measure = f"{plan.measures[0]}, percent"
-    plot = line_plot(curves.by_document_length(part, plan), "words in the document", measure)
+    plot = line_plot(curves.by_document_length(results, plan), "words in the document", measure)
     yield _figure(plot, "Quality against the length of the document")
-    if part.task.target == "summaries":
-        plot = line_plot(curves.by_summary_length(part, plan), "words in the summary, at most", measure)
+    if results.task.target == "summaries":
+        plot = line_plot(curves.by_summary_length(results, plan), "words in the summary, at most", measure)
         yield _figure(plot, "Quality against the length of the summary")
 
 

@@ -24,12 +24,12 @@ _TRAINING = {
     "cross-language": Experiments.cross_language,
 }
 EXPERIMENTS = {"baselines": Experiments.baselines, "features": Experiments.features, **_TRAINING}
-# Too many systems to stand beside the models, or each scored on other documents.
+# These get a table of their own, as their systems are many or are scored on different documents.
 _OWN_TABLE = {"features": "each feature alone", "cross-language": "each language's model on the others"}
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationSettings:
     models: Mapping[str, ModelFile]
     settings: Settings = field(default_factory=Settings)
     start: ModelFile | None = None
@@ -49,8 +49,8 @@ class Plan:
         return (METHODS[self.settings.method].target if experiment in _TRAINING else None) or "summaries"
 
 
-class Part(NamedTuple):
-    """The work on one kind of reference."""
+class TargetResults(NamedTuple):
+    """The results for one kind of reference: summaries or headlines."""
 
     task: Task
     examples: list[Example]
@@ -61,12 +61,12 @@ class Part(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    plan: Plan
-    parts: list[Part]
+    plan: EvaluationSettings
+    by_target: list[TargetResults]
 
     @property
     def tables(self) -> list[Table]:
-        return [table for part in self.parts for table in part.tables]
+        return [table for results in self.by_target for table in results.tables]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -76,17 +76,19 @@ class Evaluation(NamedTuple):
         }
 
 
-def evaluate(examples: Sequence[Example], plan: Plan, progress: Progress = quiet) -> Evaluation:
+def evaluate(examples: Sequence[Example], plan: EvaluationSettings, progress: Progress = quiet) -> Evaluation:
     having = {target: [each for each in examples if each.references(target)] for target in TARGETS}
     for name in plan.experiments:
         if not having[plan.needs(name)]:
             raise UserError(f"the experiment {name} needs documents with {plan.needs(name)}")
     return Evaluation(
-        plan, [_part(found, target, plan, progress) for target, found in having.items() if found]
+        plan, [_target_results(found, target, plan, progress) for target, found in having.items() if found]
     )
 
 
-def _part(examples: list[Example], target: Target, plan: Plan, progress: Progress) -> Part:
+def _target_results(
+    examples: list[Example], target: Target, plan: EvaluationSettings, progress: Progress
+) -> TargetResults:
     task = Task(target, plan.settings.length, plan.cut_words)
     experiments = Experiments(examples, plan.settings, plan.start, plan.folds, progress)
     made = {name: EXPERIMENTS[name](experiments) for name in plan.experiments if plan.needs(name) == target}
@@ -104,7 +106,7 @@ def _part(examples: list[Example], target: Target, plan: Plan, progress: Progres
         progress(f"scoring {_OWN_TABLE[name]}")
         own = {**score_systems(examples, made[name], task, plan.measures), baseline: scores[baseline]}
         tables += comparison.tables(_OWN_TABLE[name], own, plan.measures, baseline, name != "features")
-    return Part(task, examples, systems, scores, tables, experiments.trained)
+    return TargetResults(task, examples, systems, scores, tables, experiments.trained)
 
 
 def _table_as_json(table: Table) -> dict[str, Any]:

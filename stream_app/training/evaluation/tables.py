@@ -14,7 +14,7 @@ class Grid(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
-    labels: int  # so many columns on the left say what a row is
+    labels: int  # the number of columns on the left that label a row
 
 
 def grids(table: Table) -> list[Grid]:

@@ -1,4 +1,4 @@
-"""Counts the words and collocations of any collection, for χ² to contrast a document with."""
+"""Counts a collection's words and collocations. The χ² weights compare a document with these counts."""
 
 import math
 from collections import Counter, defaultdict
@@ -16,9 +16,9 @@ from stream_app.training.fit.starting_model import starting_content
 from stream_app.training.optimizers.search import Progress
 from stream_app.training.settings import Settings
 
-# Leaves a third of a model file for all else.
+# This leaves a third of the model file's size limit for its other sections.
 MAX_BYTES = 600_000
-# With less, most words would look rare, and the guess from a word's length does better.
+# With fewer words most would look rare, and estimating frequency from word length does better.
 FEWEST_WORDS = 5_000
 
 _LONGEST_WORD = 40
@@ -28,7 +28,7 @@ _LEAST_DICE = 0.1
 
 
 @dataclass
-class _Tally:
+class _LanguageCounts:
     size: int = 0
     words: Counter[str] = field(default_factory=Counter)
     pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -48,36 +48,33 @@ class _Tally:
         self.pair_documents.update(set(pairs))
 
     def collocations(self) -> Iterator[str]:
-        """Pairs that take a good share of their words' uses, in several documents; commonest first."""
+        """Pairs with a high Dice coefficient that occur in several documents, commonest first."""
         for (first, second), count in _by_falling_count(self.pairs):
             is_close = 2 * count >= _LEAST_DICE * (self.words[first] + self.words[second])
             if is_close and self.pair_documents[first, second] >= _FEWEST_DOCUMENTS:
                 yield f"{first} {second}"
 
-    def section(self, room: int) -> dict[str, Any]:
-        collocations = _while_they_fit(self.collocations(), int(room * _PAIR_SHARE), 3)
-        room -= sum(len(pair.encode()) + 3 for pair in collocations)
+    def section(self, max_bytes: int) -> dict[str, Any]:
+        collocations = _while_they_fit(self.collocations(), int(max_bytes * _PAIR_SHARE), 3)
+        max_bytes -= sum(len(pair.encode()) + 3 for pair in collocations)
         repeated = (word for word, count in _by_falling_count(self.words) if count > 1)
         by_count = defaultdict(list)
-        for word in _while_they_fit(repeated, room, 2):
+        for word in _while_they_fit(repeated, max_bytes, 2):
             by_count[str(self.words[word])].append(word)
         counts = {count: " ".join(words) for count, words in by_count.items()}
         return {"words": self.size, "counts": counts, "collocations": collocations}
 
 
 def count_background(texts: Iterable[AnalyzedText], max_bytes: int = MAX_BYTES) -> dict[str, Any]:
-    """A model file's `background`. Languages share the room by the square root of their size."""
-    tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
+    """A model file's `background`. A language gets bytes in proportion to the root of its size."""
+    by_language: defaultdict[str, _LanguageCounts] = defaultdict(_LanguageCounts)
     for text in texts:
-        tallies[background_key(text)].add(text)
-    kept = {language: tally for language, tally in sorted(tallies.items()) if tally.size >= FEWEST_WORDS}
+        by_language[background_key(text)].add(text)
+    kept = {key: counts for key, counts in sorted(by_language.items()) if counts.size >= FEWEST_WORDS}
     if not kept:
         raise UserError(f"a background needs {FEWEST_WORDS:,} words or more in one language")
-    total = sum(math.sqrt(tally.size) for tally in kept.values())
-    return {
-        language: tally.section(int(max_bytes * math.sqrt(tally.size) / total))
-        for language, tally in kept.items()
-    }
+    total = sum(math.sqrt(counts.size) for counts in kept.values())
+    return {key: each.section(int(max_bytes * math.sqrt(each.size) / total)) for key, each in kept.items()}
 
 
 def fit_background(
@@ -93,12 +90,8 @@ def _neighbours(text: AnalyzedText, words: list[str]) -> Iterator[tuple[str, str
     starts, ends, flags = text.word_starts.tolist(), text.word_ends.tolist(), text.word_flags.tolist()
     for word in range(1, len(words)):
         is_adjacent = text.source[ends[word - 1] : starts[word]] in ("", " ")
-        if (
-            is_adjacent
-            and words[word - 1]
-            and words[word]
-            and not (flags[word - 1] | flags[word]) & HAS_DIGIT
-        ):
+        has_digit = (flags[word - 1] | flags[word]) & HAS_DIGIT
+        if is_adjacent and words[word - 1] and words[word] and not has_digit:
             yield words[word - 1], words[word]
 
 
@@ -106,11 +99,11 @@ def _by_falling_count(counter: Counter[Any]) -> list[tuple[Any, int]]:
     return sorted(counter.items(), key=lambda item: (-item[1], item[0]))
 
 
-def _while_they_fit(entries: Iterable[str], room: int, overhead: int) -> list[str]:
+def _while_they_fit(entries: Iterable[str], max_bytes: int, overhead: int) -> list[str]:
     kept = []
     for entry in entries:
-        room -= len(entry.encode()) + overhead
-        if room < 0:
+        max_bytes -= len(entry.encode()) + overhead
+        if max_bytes < 0:
             break
         kept.append(entry)
     return kept

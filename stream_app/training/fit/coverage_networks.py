@@ -28,13 +28,13 @@ from stream_app.training.settings import Settings
 TERM_UNITS, PAIR_UNITS = 16, 8
 PAIR_WEIGHT = 1.5
 
-# Many feeds have no title, and its absence must not pass for a sign of the genre.
+# This share of titles is hidden, so that the networks do not take a missing title for a sign of genre.
 _WITHOUT_TITLE = 0.25
 _MOST_USES = 8
 _ROWS = 400_000
 
 
-class Lesson:
+class LabelledDocument:
     """One document, and how often each reference uses each of its terms and pairs."""
 
     def __init__(self, example: Example, share: float, hide_title: bool) -> None:
@@ -57,16 +57,16 @@ class Lesson:
         pairs = list(zip(self._hashes[sources].tolist(), self._hashes[targets].tolist(), strict=True))
         return _count(pairs, map(pairwise, self._references))
 
-    def rows(self, inputs: Inputs, uses: Ints, frequency: Ints, chance: np.random.Generator) -> Rows:
-        """A sample that favours the rare rows that teach most, weighted so that it stays unbiased."""
+    def rows(self, inputs: Inputs, uses: Ints, frequency: Ints, random: np.random.Generator) -> Rows:
+        """Sample the rows, favouring frequent and used terms. The weights keep the sample unbiased."""
         most = np.minimum(frequency, _MOST_USES)
         uses = np.minimum(uses, most)
         hits = np.stack([(uses > 0).mean(axis=0), np.maximum(uses - 1, 0).mean(axis=0)], axis=1)
         trials = np.stack([np.ones(len(most)), np.minimum(uses, most - 1).mean(axis=0)], axis=1)
         interest = np.minimum(frequency, 4) * (1 + 2 * hits[:, 0])
         odds = np.minimum(1, interest * (_ROWS * self.share / max(1, interest.sum())))
-        kept = chance.random(len(odds)) < odds
-        # Over the reference's length, because recall is.
+        kept = random.random(len(odds)) < odds
+        # Divide by the reference's length, as recall does.
         weight = (self.share / self.words / odds[kept])[:, None]
         shift = np.full_like(weight, math.log(length_factor(self.words)))
         columns = inputs.T[kept], trials[kept] * weight, hits[kept] * weight, shift
@@ -76,27 +76,30 @@ class Lesson:
 def fit_coverage(
     examples: Sequence[Example], settings: Settings, start: ModelFile | None, progress: Progress
 ) -> dict[str, Any]:
-    chance = np.random.default_rng(settings.seed)
+    random = np.random.default_rng(settings.seed)
     known = start.selection if start and isinstance(start.selection, CoverageSelection) else None
-    parts = shares(examples, settings.corpus_weights).tolist()
+    weights = shares(examples, settings.corpus_weights).tolist()
     progress(f"reading the references of {len(examples)} documents")
-    lessons = [Lesson(*pair, chance.random() < _WITHOUT_TITLE) for pair in zip(examples, parts, strict=True)]
+    documents = [
+        LabelledDocument(*pair, random.random() < _WITHOUT_TITLE)
+        for pair in zip(examples, weights, strict=True)
+    ]
 
     progress("fitting the term network")
     rows = (
-        each.rows(each.term_inputs(), each.term_uses(), each.views.term_bags.frequency, chance)
-        for each in lessons
+        each.rows(each.term_inputs(), each.term_uses(), each.views.term_bags.frequency, random)
+        for each in documents
     )
-    terms = fit_network(_joined(rows), TERM_UNITS, known.terms.build() if known else None, chance)
+    terms = fit_network(_joined(rows), TERM_UNITS, known.terms.build() if known else None, random)
 
-    def pair_rows(each: Lesson) -> Rows:
+    def pair_rows(each: LabelledDocument) -> Rows:
         log_odds = predict(terms, each.term_inputs())[USED]
         inputs = pair_evidence(each.reading, each.views.term_bags, each.views.edges, log_odds)
-        return each.rows(inputs, each.pair_uses(), each.views.edge_bags.frequency, chance)
+        return each.rows(inputs, each.pair_uses(), each.views.edge_bags.frequency, random)
 
     progress("fitting the pair network")
     pairs = fit_network(
-        _joined(map(pair_rows, lessons)), PAIR_UNITS, known.pairs.build() if known else None, chance
+        _joined(map(pair_rows, documents)), PAIR_UNITS, known.pairs.build() if known else None, random
     )
     weight = known.pair_weight if known else PAIR_WEIGHT
     return {

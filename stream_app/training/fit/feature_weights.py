@@ -22,22 +22,19 @@ def fit_feature_weights(
     examples: Sequence[Example], settings: Settings, start: ModelFile | None, progress: Progress
 ) -> dict[str, Any]:
     known = start.weights if start else {}
-    # Sorted as a model sorts them, so that scores are summed in the same order here and in a worker.
+    # A model sorts its features too, so scores are summed in the same order here and in a worker.
     names = tuple(sorted(set(settings.features or (*MUSE_FEATURES, *known))))
     content = {**starting_content(settings, start), "selection": {"method": "score"}}
-    options = (
-        parse_model_file({**content, "weights": dict.fromkeys(names, 1.0)})
-        .build(settings.parser)
-        .features.options
-    )
+    equal_weights = parse_model_file({**content, "weights": dict.fromkeys(names, 1.0)})
+    options = equal_weights.build(settings.parser).features.options
     progress(f"computing {len(names)} features of {len(examples)} documents")
     matrices = [example.analyzed.table.scaled(names, options) for example in examples]
     tasks = [budget_and_rouge(example, settings) for example in examples]
-    parts = shares(examples, settings.corpus_weights)
+    document_weights = shares(examples, settings.corpus_weights)
 
     def fitness_of(matrices: Sequence[Floats]) -> Fitness:
         return mean_fitness(
-            [weights_fitness(m, *task) for m, task in zip(matrices, tasks, strict=True)], parts
+            [weights_fitness(m, *task) for m, task in zip(matrices, tasks, strict=True)], document_weights
         )
 
     if settings.prune is not None:
@@ -45,13 +42,13 @@ def fit_feature_weights(
         names, matrices = tuple(names[row] for row in kept), [matrix[kept] for matrix in matrices]
         progress(f"pruned to {len(names)} features: {', '.join(names)}")
     first = np.array([known.get(name, 0.0) for name in names])
-    found = optimize(fitness_of(matrices), first, settings.search, settings.seed, progress)
-    weights = dict(zip(names, found.vector.round(_DIGITS).tolist(), strict=True))
-    return {**content, "weights": weights, "training": found.record()}
+    optimum = optimize(fitness_of(matrices), first, settings.search, settings.seed, progress)
+    weights = dict(zip(names, optimum.vector.round(_DIGITS).tolist(), strict=True))
+    return {**content, "weights": weights, "training": optimum.record()}
 
 
 def uncorrelated(matrices: Sequence[Floats], alone: Floats, limit: float) -> list[int]:
-    """The rows to keep. Of two that correlate above the limit, the one that scores less alone goes."""
+    """The rows to keep. Of two that correlate above the limit, drop the one that scores less alone."""
     centered = (matrix - matrix.mean(axis=1, keepdims=True) for matrix in matrices)
     covariance = sum((rows @ rows.T / rows.shape[1] for rows in centered), np.zeros((len(alone), len(alone))))
     spread = np.sqrt(covariance.diagonal())

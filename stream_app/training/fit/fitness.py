@@ -16,12 +16,12 @@ from stream_app.training.optimizers.search import Fitness
 from stream_app.training.scoring.batch_rouge import BatchRouge
 from stream_app.training.settings import Settings
 
-# Fixed, so that the order of the sum, and with it the last digit, does not depend on the number of cores.
+# A fixed size keeps the order of the sum, and so its rounding, the same on any number of cores.
 _DOCUMENTS_A_TASK = 16
 
 
 def mean_fitness(documents: Sequence[Fitness], shares: Floats) -> Fitness:
-    """Joins the fitness functions of single documents, which should spend their time in kernels."""
+    """Average the documents' fitness functions. They run on threads, so they should work in kernels."""
 
     def fitness(population: Floats) -> Floats:
         def task(first: int) -> Floats:
@@ -41,11 +41,11 @@ def _cores() -> int:
 
 
 def budget_and_rouge(example: Example, settings: Settings) -> tuple[RemainingBudget, BatchRouge]:
-    """What a selector may take from this document, and the means to score what it took."""
+    """The document's length budget, and a scorer for its extracts."""
     text, sentences = example.text, example.sentences
     budget = starting_budget(text, settings.length.options(example).budget)
     if not len(take_best(np.zeros(len(sentences)), budget)):
-        # No sentence fits, so a worker cuts the best one. That is a choice of one among cut sentences.
+        # No sentence fits, so a worker cuts the best one. Score that as choosing one cut sentence.
         ends = (cut(text, index, budget.max_words, budget.max_chars - 1) for index in range(len(sentences)))
         sentences = [text.source[start:end] for start, end in zip(text.sentence_starts, ends, strict=True)]
         budget = budget._replace(max_words=UNLIMITED, max_chars=UNLIMITED, max_sentences=1)

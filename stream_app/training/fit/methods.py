@@ -14,7 +14,7 @@ from stream_app.training.fit.uam_weights import fit_uam_weights
 from stream_app.training.optimizers.search import Progress
 from stream_app.training.settings import Settings
 
-# Documents, settings and a model to start from, to a model file's content. Its `training` joins the record.
+# Returns a model file's content. Its `training` section is merged into the trainer's record.
 Fit = Callable[[Sequence[Example], Settings, ModelFile | None, Progress], dict[str, Any]]
 
 

@@ -38,8 +38,8 @@ _MOST_PATTERNS = 100
 _DIGITS = 4
 
 
-class _Case(NamedTuple):
-    brief: HeadlineInput
+class _ParsedExample(NamedTuple):
+    headline_input: HeadlineInput
     sentences: list[list[Node]]
     references: list[list[str]]
     settings: Settings
@@ -59,33 +59,32 @@ def fit_parser_weights(
     own = start.headline
     section = own if isinstance(own, ParserHeadline) else ParserHeadline(method="parser", fallback=own)
     content, writer = starting_content(settings, start), section.build(settings.parser)
-    model, parts = parse_model_file(content).build(settings.parser), shares(english, settings.corpus_weights)
+    model = parse_model_file(content).build(settings.parser)
+    weights = shares(english, settings.corpus_weights)
     progress(f"parsing {len(english)} English documents")
-    cases = [_case(example, model, writer, settings) for example in english]
+    documents = [_parse(example, model, writer, settings) for example in english]
     patterns = _count_patterns([each for example in english for each in example.headlines], writer.parser)
     progress("choosing the threshold and the decay")
-    writer = _best_phrasing(replace(writer, patterns=patterns), cases, parts)
-    fitnesses = [_fitness(case, writer) for case in cases]
+    writer = _best_threshold_and_decay(replace(writer, patterns=patterns), documents, weights)
+    fitnesses = [_fitness(document, writer) for document in documents]
 
     def fitness(population: Floats) -> Floats:
-        return sum(
-            (part * each(population) for part, each in zip(parts, fitnesses, strict=True)), np.zeros(1)
-        )
+        return sum((w * each(population) for w, each in zip(weights, fitnesses, strict=True)), np.zeros(1))
 
-    found = optimize(fitness, np.array(writer.weights, float), settings.search, settings.seed, progress)
+    optimum = optimize(fitness, np.array(writer.weights, float), settings.search, settings.seed, progress)
     headline = section.model_dump(mode="json", exclude_defaults=True) | {
         "threshold": writer.threshold,
         "decay": writer.decay,
-        "weights": dict(zip(CRITERIA, found.vector.round(_DIGITS).tolist(), strict=True)),
+        "weights": dict(zip(CRITERIA, optimum.vector.round(_DIGITS).tolist(), strict=True)),
         "patterns": patterns,
     }
-    return {**content, "headline": headline, "training": found.record()}
+    return {**content, "headline": headline, "training": optimum.record()}
 
 
-def _case(example: Example, model: Model, writer: ParserHeadliner, settings: Settings) -> _Case:
-    brief = Pipeline(model, settings.length.options(example)).summarize(example.analyzed).headline_input
-    assert brief
-    return _Case(brief, writer.parse(brief), list(map(tokenize, example.headlines)), settings)
+def _parse(example: Example, model: Model, writer: ParserHeadliner, settings: Settings) -> _ParsedExample:
+    given = Pipeline(model, settings.length.options(example)).summarize(example.analyzed).headline_input
+    assert given
+    return _ParsedExample(given, writer.parse(given), list(map(tokenize, example.headlines)), settings)
 
 
 def _count_patterns(headlines: list[str], parser: Parser) -> dict[str, float]:
@@ -98,23 +97,24 @@ def _count_patterns(headlines: list[str], parser: Parser) -> dict[str, float]:
     return {pattern: round(count / commonest[0][1], _DIGITS) for pattern, count in commonest if count > 1}
 
 
-def _best_phrasing(writer: ParserHeadliner, cases: list[_Case], parts: Floats) -> ParserHeadliner:
+def _best_threshold_and_decay(
+    writer: ParserHeadliner, documents: list[_ParsedExample], weights: Floats
+) -> ParserHeadliner:
     def score(trial: ParserHeadliner) -> float:
-        return float(
-            np.dot(parts, [case.score(trial.write_parsed(case.brief, case.sentences)) for case in cases])
-        )
+        scores = [each.score(trial.write_parsed(each.headline_input, each.sentences)) for each in documents]
+        return float(np.dot(weights, scores))
 
     trials = product(_THRESHOLDS, _DECAYS)
     return max((replace(writer, threshold=threshold, decay=decay) for threshold, decay in trials), key=score)
 
 
-def _fitness(case: _Case, writer: ParserHeadliner) -> Fitness:
+def _fitness(document: _ParsedExample, writer: ParserHeadliner) -> Fitness:
     """One document's score under each vector of weights. Each distinct order is scored once."""
-    draft = writer.draft(case.brief, case.sentences) or Draft(
-        writer.fallback.write(case.brief), [], HeadlineLimit()
+    draft = writer.draft(document.headline_input, document.sentences) or Draft(
+        writer.fallback.write(document.headline_input), [], HeadlineLimit()
     )
     criteria = np.array([each.criteria for each in draft.noun_phrases], float).reshape(-1, len(CRITERIA))
-    score = cache(case.score)
+    score = cache(document.score)
 
     def fitness(population: Floats) -> Floats:
         orders = np.argsort(-(population[:, None] * criteria).sum(axis=2), axis=1, kind="stable")

@@ -7,7 +7,7 @@ from stream_app.training.settings import Settings
 
 
 def starting_content(settings: Settings, start: ModelFile | None) -> dict[str, Any]:
-    """All of the start model but its history, with the text options and node rank that the user chose."""
+    """The start model without its training record, with the user's text options and node rank."""
     content = start.model_dump(mode="json", exclude_defaults=True) if start else {}
     chosen = {"stop_words": settings.stop_words, "stemming": settings.stemming}
     return {

@@ -18,7 +18,7 @@ from stream_app.training.optimizers.optimize import optimize
 from stream_app.training.optimizers.search import Fitness, Progress
 from stream_app.training.settings import Settings
 
-# Sizes at which the terms matter about alike. Genes are multiples of these, and a cold start begins here.
+# At these values the terms have similar influence. They are the genes' units and the default start.
 _TYPICAL = UamSelection(
     method="uam", length=0.2, sentence_position=2, alpha=1, paragraph_position=1, beta=1, coverage=0.25,
     complete=0.25, question=2, overlap=0.25, theta=2, topic=0.1,
@@ -44,18 +44,18 @@ def fit_uam_weights(
 
     fitness = mean_fitness(list(map(fitness_of, examples)), shares(examples, settings.corpus_weights))
     genes = np.append(first.vector / _SCALES, 1.0)
-    found = optimize(lambda each: fitness(_decoded(each)), genes, settings.search, settings.seed, progress)
-    weights = dict(zip(PARAMETERS, _decoded(found.vector[None])[0].tolist(), strict=True))
+    optimum = optimize(lambda each: fitness(_decoded(each)), genes, settings.search, settings.seed, progress)
+    weights = dict(zip(PARAMETERS, _decoded(optimum.vector[None])[0].tolist(), strict=True))
     selection = {"method": "uam", **weights, "theta": int(weights["theta"])}
-    return {**content, "selection": selection, "training": found.record()}
+    return {**content, "selection": selection, "training": optimum.record()}
 
 
 def _decoded(population: Floats) -> Floats:
-    """The optimizers rescale every vector, but sizes matter here, so the last gene is the others' unit."""
+    """The optimizers normalize vectors, but scale matters here, so genes are divided by the last one."""
     units = np.maximum(np.abs(population[:, -1:]), _SMALLEST_UNIT)
     weights: Floats = (population[:, :-1] / units * _SCALES).round(_DIGITS)
     weights[:, THETA] = np.abs(weights[:, THETA]).round()
-    # Recall gains a little by paying for fragments, but a reader does not.
+    # Rewarding fragments or questions would raise recall a little, but would read badly.
     weights[:, [W_V, W_I]] = weights[:, [W_V, W_I]].clip(min=0) + 0.0
     return weights
 

@@ -7,15 +7,15 @@ from stream_app.training.extras import import_extra
 from stream_app.training.optimizers.search import Fitness, Generations, Search, normalized
 
 
-def adapt(fitness: Fitness, start: Floats, search: Search, random: np.random.Generator) -> Generations:
+def cma_es(fitness: Fitness, start: Floats, search: Search, random: np.random.Generator) -> Generations:
     options = {
         "popsize": search.population,
-        # Our own generator, as the library would seed numpy's global one.
+        # Without this, the library would seed numpy's global generator.
         "randn": lambda *shape: random.standard_normal(shape),
         "seed": np.nan,
         "verbose": -9,
     }
-    # The library needs two dimensions, so there is one to spare.
+    # The library needs at least two dimensions, so an unused one is added.
     strategy = import_extra("cma", "CMA-ES").CMAEvolutionStrategy([*start, 0.0], 1 / len(start), options)
     if start.any():
         strategy.inject([np.append(start, 0.0)], force=True)

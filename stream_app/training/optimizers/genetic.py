@@ -6,8 +6,10 @@ from stream_app.jit.compiler import Floats
 from stream_app.training.optimizers.search import Fitness, Generations, Search, normalized
 
 
-def breed(fitness: Fitness, start: Floats, search: Search, random: np.random.Generator) -> Generations:
-    """The best of each generation live on beside their children, so the best fitness never falls."""
+def genetic_algorithm(
+    fitness: Fitness, start: Floats, search: Search, random: np.random.Generator
+) -> Generations:
+    """The best vectors are kept in the next generation, so the best fitness never falls."""
     population = _first_population(start, search.population, random)
     scores = fitness(population)
     survivors = max(1, int(search.population * search.survivors))
@@ -22,7 +24,7 @@ def breed(fitness: Fitness, start: Floats, search: Search, random: np.random.Gen
 def _first_population(start: Floats, size: int, random: np.random.Generator) -> Floats:
     population = normalized(random.standard_normal((size, len(start))))
     if start.any():
-        # The start itself, and half of the rest at growing distances from it.
+        # Half of the population begins at the start vector and at growing distances from it.
         near = max(1, size // 2)
         population[:near] = normalized(start + np.linspace(0, 1, near)[:, None] * population[:near])
     return population

@@ -1,4 +1,4 @@
-"""ROUGE for many extracts of one document at once, from integers that are counted once."""
+"""ROUGE for many extracts of one document at once. The text is turned into integers only once."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -21,23 +21,16 @@ class BatchRouge:
     ) -> None:
         offered, wanted = list(map(tokenize, sentences)), list(map(tokenize, references))
         total = sum(measures.values())
-        self._parts = [
-            (
-                (_by_units if measure.counts_units else _by_subsequence)(measure, offered, wanted),
-                weight / total,
-            )
-            for measure, weight in measures.items()
-        ]
+        self._parts = [(_scorer(each, offered, wanted), weight / total) for each, weight in measures.items()]
 
     def score(self, chosen: Bools) -> Floats:
         """`chosen` has a row for each extract and a column for each sentence."""
-        scores = np.zeros(len(chosen))
-        for scorer, share in self._parts:
-            scores += share * scorer(chosen)
-        return scores
+        return sum((share * scorer(chosen) for scorer, share in self._parts), np.zeros(len(chosen)))
 
 
-def _by_units(measure: Measure, sentences: Sequence[Tokens], references: Sequence[Tokens]) -> Scorer:
+def _scorer(measure: Measure, sentences: Sequence[Tokens], references: Sequence[Tokens]) -> Scorer:
+    if not measure.counts_units:
+        return _by_subsequence(measure, sentences, references)
     counts = [Counter(measure.units(tokens)) for tokens in references]
     offered = [measure.units(tokens) for tokens in sentences]
     in_references = set(chain(*counts))
@@ -47,7 +40,7 @@ def _by_units(measure: Measure, sentences: Sequence[Tokens], references: Sequenc
     starts, units = _packed([[number_of[u] for u in each if u in number_of] for each in offered])
     sizes, reference_sizes = np.array(list(map(len, offered)), np.int32), [each.total() for each in counts]
     return lambda chosen: measure.value(
-        _match_units(chosen, starts, units, wanted), _add_sizes(chosen, sizes), reference_sizes
+        _match_units(chosen, starts, units, wanted), chosen @ sizes, reference_sizes
     )
 
 
@@ -56,25 +49,12 @@ def _by_subsequence(measure: Measure, sentences: Sequence[Tokens], references: S
     starts, tokens = _packed([row.tolist() for row in rows])
     sizes, reference_sizes = np.array(list(map(len, sentences)), np.int32), list(map(len, references))
     return lambda chosen: measure.value(
-        _match_subsequences(chosen, starts, tokens, measure.exponent),
-        _add_sizes(chosen, sizes),
-        reference_sizes,
+        _match_subsequences(chosen, starts, tokens, measure.exponent), chosen @ sizes, reference_sizes
     )
 
 
 def _packed(rows: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
     return np.array([0, *accumulate(map(len, rows))], np.int32), np.array(list(chain(*rows)), np.int32)
-
-
-@kernel
-def _add_sizes(chosen: Bools, sizes: Ints) -> Floats:
-    totals = np.zeros(len(chosen))
-    for extract in range(len(chosen)):
-        total = 0
-        for sentence in range(len(sizes)):
-            total += chosen[extract, sentence] * sizes[sentence]
-        totals[extract] = total
-    return totals
 
 
 @kernel

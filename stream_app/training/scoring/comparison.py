@@ -1,4 +1,4 @@
-"""Scores systems on the same documents, and sets them side by side."""
+"""Scores systems on the same documents, and compares them with a baseline."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from stream_app.training.scoring.tokens import tokenize
 
 USUAL_MEASURES = (Measure("1"), Measure("2"))
 
-# By system: a row for each document and a column for each measure. NaN is no answer.
+# By system: a row for each document and a column for each measure. NaN means no answer.
 Scores = dict[str, Floats]
 
 
@@ -95,7 +95,7 @@ class Comparison:
         return float(np.average(values[members], weights=self._shares[members])) if members.any() else np.nan
 
     def _groups(self) -> list[tuple[str | None, str | None, Bools]]:
-        """Each corpus, each language that is not one of them over again, and the whole."""
+        """Each corpus, each language whose documents differ from every corpus's, and all documents."""
         corpora = [(name, self._corpora == name) for name in dict.fromkeys(self._corpora.tolist())]
         groups = [(name, self._only_language(members), members) for name, members in corpora]
         everything = np.ones(len(self._corpora), np.bool_)
@@ -120,7 +120,6 @@ class Comparison:
                 parts = self._shares[both] / self._shares[both].sum()
                 low, high = confidence_interval(own[both], parts, self._corpora[both])
                 p = paired_p_value(gaps[both], parts)
-                estimates[name] = Estimate(
-                    len(parts), self.mean(own, both), low, high, self.mean(gaps, both), p
-                )
+                mean, difference = self.mean(own, both), self.mean(gaps, both)
+                estimates[name] = Estimate(len(parts), mean, low, high, difference, p)
         return estimates

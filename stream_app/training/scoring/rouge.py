@@ -42,7 +42,7 @@ class Measure:
 
     @property
     def counts_units(self) -> bool:
-        """The others follow the longest common subsequence."""
+        """ROUGE-L and ROUGE-W count no units, and use the longest common subsequence."""
         return self.kind not in ("l", "w")
 
     @property
@@ -62,7 +62,7 @@ class Measure:
         ]
         return pairs + [(token,) for token in tokens] if self.kind.startswith("su") else pairs
 
-    def value(self, matches: Floats, sizes: Floats, reference_sizes: Sequence[int]) -> Floats:
+    def value(self, matches: Floats, sizes: Floats | Ints, reference_sizes: Sequence[int]) -> Floats:
         """The scores of several candidates, from their matches with all references and their sizes."""
         wanted = sum(size**self.exponent for size in reference_sizes)
         recall: Floats = (matches / max(wanted, 1)) ** (1 / self.exponent)
@@ -99,15 +99,15 @@ def numbered(sequences: Sequence[Tokens]) -> list[Ints]:
 @kernel
 def weighted_lcs(first: Ints, second: Ints, exponent: float) -> float:
     """A run of k matches in a row is worth k ** exponent. With 1, this is the plain length."""
-    worth, runs = np.zeros(len(second) + 1), np.zeros(len(second) + 1, np.int32)
+    lengths, runs = np.zeros(len(second) + 1), np.zeros(len(second) + 1, np.int32)
     for token in first:
         diagonal, diagonal_run = 0.0, 0
         for place in range(1, len(second) + 1):
-            above, above_run = worth[place], runs[place]
+            above, above_run = lengths[place], runs[place]
             if token == second[place - 1]:
-                worth[place] = diagonal + (diagonal_run + 1.0) ** exponent - diagonal_run**exponent
+                lengths[place] = diagonal + (diagonal_run + 1.0) ** exponent - diagonal_run**exponent
                 runs[place] = diagonal_run + 1
             else:
-                worth[place], runs[place] = max(above, worth[place - 1]), 0
+                lengths[place], runs[place] = max(above, lengths[place - 1]), 0
             diagonal, diagonal_run = above, above_run
-    return float(worth[len(second)])
+    return float(lengths[len(second)])

@@ -1,4 +1,4 @@
-"""Whatever can be scored: a model, a baseline, or one model for each fold."""
+"""A system is anything that can be scored: a model, a baseline, or one model for each fold."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -46,7 +46,7 @@ class Task:
         return references
 
 
-# None is no answer, which is left out of the means.
+# A system returns None for a document that it does not answer. That is left out of the means.
 System = Callable[[Example, Task], str | None]
 
 

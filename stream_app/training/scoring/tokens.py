@@ -1,4 +1,4 @@
-"""The words that ROUGE counts. They owe nothing to a model's options, so all models are scored alike."""
+"""The words that ROUGE counts. They do not depend on a model's options, so all models are scored alike."""
 
 import unicodedata
 
