@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from stream_app.features.catalog import FEATURES
-from stream_app.features.views import NodeRank
+from stream_app.features.inputs import NodeRank
+from stream_app.features.registry import FEATURES
 from stream_app.models.model_file import BUILT_IN, load_model, parse_model_file
 from stream_app.pipeline import warm_up
 

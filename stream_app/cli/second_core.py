@@ -4,6 +4,8 @@ import atexit
 import subprocess
 import sys
 
+from stream_app.jit.cold_start import leave_uncompiled
+
 
 def start() -> None:
     from stream_app.cli.parallel import default_processes
@@ -19,18 +21,11 @@ def start() -> None:
 
 def compile_last_stages() -> None:
     """The text kernels run as plain Python here, which is quick enough for one short document."""
-    import numpy as np
-
+    leave_uncompiled("stream_app.text")
     from stream_app.models.model_file import load_model
     from stream_app.pipeline import warm_up
 
-    for name, module in list(sys.modules.items()):
-        if name.startswith("stream_app.text."):
-            vars(module).update(
-                {key: value.py_func for key, value in vars(module).items() if hasattr(value, "py_func")}
-            )
-    with np.errstate(over="ignore"):
-        warm_up(load_model("lead"))
+    warm_up(load_model("lead"))
 
 
 if __name__ == "__main__":

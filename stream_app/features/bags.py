@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_app.jit.compiler import Ints, at, kernel, kernel_helper
+from stream_app.jit.hash_table import add, new_table
 
 
 class Sequences(NamedTuple):
     """One row for each sentence, then one for the title. Items are numbered by first occurrence."""
 
-    starts: Ints
+    starts: Ints  # row i is items[starts[i]:starts[i + 1]]
     items: Ints
 
 
@@ -20,7 +21,7 @@ class Bags(NamedTuple):
     starts: Ints
     items: Ints
     counts: Ints
-    # For each item of the body. Items that only the title has are numbered past the end of these.
+    # These two have an entry for each item of the body. Items that only the title has come after them.
     frequency: Ints
     spread: Ints  # how many sentences hold it
 
@@ -29,14 +30,14 @@ class Edges(NamedTuple):
     """Each pair of neighbouring terms is an edge of the word graph (Last and Litvak, section 3.2)."""
 
     sequences: Sequences
-    # For each edge of the body.
+    # The first and the second term of each edge of the body.
     sources: Ints
     targets: Ints
 
 
 @kernel
 def term_sequences(terms: Ints, first_words: Ints, title: Ints, reduced: Ints) -> Sequences:
-    """Keep the words that `reduced` keeps. Without a title, the first sentence stands in for it."""
+    """Map terms through `reduced`, where -1 drops one. The first sentence stands in for a missing title."""
     sentences = len(first_words) - 1
     if len(title) == 0:
         title = terms[first_words[0] : first_words[1]]
@@ -57,36 +58,22 @@ def term_sequences(terms: Ints, first_words: Ints, title: Ints, reduced: Ints) -
     return Sequences(starts, items[:size])
 
 
-@kernel_helper
-def empty_table(keys: int) -> Ints:
-    """Slots for an open-addressed hash table that stays under half full. A slot holds a number plus one."""
-    size = 16
-    while size < 2 * keys:
-        size *= 2
-    return np.zeros(size, np.int32)
-
-
 @kernel
 def find_edges(terms: Sequences) -> Edges:
     starts = np.zeros(len(terms.starts), np.int32)
     items = np.empty(len(terms.items), np.int32)
     sources = np.empty(len(terms.items), np.int32)
     targets = np.empty(len(terms.items), np.int32)
-    table = empty_table(len(terms.items))
-    mask = len(table) - 1
+    table = new_table(len(terms.items))
     size = distinct = in_body = 0
     for row in range(len(starts) - 1):
         in_body = distinct
         for position in range(terms.starts[row] + 1, terms.starts[row + 1]):
             source, target = terms.items[position - 1], terms.items[position]
-            slot = ((source * 0x9E3779B1 + target * 0x85EBCA77) >> 11) & mask
-            while table[slot] and (sources[table[slot] - 1] != source or targets[table[slot] - 1] != target):
-                slot = (slot + 1) & mask
-            if table[slot] == 0:
+            items[size] = add(table, np.uint64(source) << np.uint64(32) | np.uint64(target), distinct)
+            if items[size] == distinct:
                 sources[distinct], targets[distinct] = source, target
                 distinct += 1
-                table[slot] = distinct
-            items[size] = table[slot] - 1
             size += 1
         starts[row + 1] = size
     return Edges(Sequences(starts, items[:size]), sources[:in_body], targets[:in_body])

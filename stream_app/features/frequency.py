@@ -8,17 +8,8 @@ from stream_app.features.bags import Bags, Sequences, sentence_count, share
 from stream_app.jit.compiler import Floats, kernel, kernel_helper
 
 LUHN_GAP = 4
-# PageRank is found by iteration, so a term that is level with the mean can come out a hair above it.
+# PageRank is found by iteration, so a term that is level with the mean can come out slightly above it.
 KEYWORD_MARGIN = 1.0001
-
-
-@kernel
-def relative_frequency(bags: Bags) -> Floats:
-    total = bags.frequency.sum()
-    out = np.zeros(len(bags.frequency))
-    for term in range(len(out)):
-        out[term] = bags.frequency[term] / total
-    return out
 
 
 @kernel_helper

@@ -21,7 +21,7 @@ class Postings(NamedTuple):
     starts: Ints
     landmarks: Ints
     counts: Ints
-    sentences: Ints  # the sentence that each landmark is
+    sentences: Ints  # each landmark's sentence number
 
 
 @kernel
@@ -85,7 +85,7 @@ def _rank(similarities: Floats, passed_on: Floats) -> float:
 
 @kernel
 def text_rank(bags: Bags, index: Postings) -> Floats:
-    """Formula 9 among the landmarks; one more step of it then ranks every sentence."""
+    """Formula 9 among the landmarks; one more iteration of it then ranks every sentence."""
     sentences, size = sentence_count(bags.starts), len(index.sentences)
     log_sizes = np.zeros(sentences)
     for sentence in range(sentences):

@@ -1,4 +1,4 @@
-"""How like the title, the lead or the rest of the document a sentence is, by terms or by edges."""
+"""A sentence's similarity to the title, the lead or the rest of the document, by terms or by edges."""
 
 import math
 

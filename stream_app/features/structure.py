@@ -12,6 +12,7 @@ from stream_app.text.analysis import (
     HEADING,
     IN_QUOTES,
     QUESTION,
+    TextArrays,
 )
 
 MEAD_LENGTH_CUTOFF = 9
@@ -32,8 +33,9 @@ def position_and_length(words: Ints, chars: Ints) -> Floats:
 
 
 @kernel
-def form(paragraphs: Ints, flags: Ints, words: Ints, first_words: Ints, word_flags: Ints) -> Floats:
+def form(text: TextArrays, paragraphs: Ints, words: Ints) -> Floats:
     """PAR_F, PAR_POS, LEN_MIN, QUOTE, NUMBERS, NAMES, QUESTION, DANGLING and NOT_PROSE."""
+    flags, first_words, word_flags = text.sentence_flags, text.first_words, text.word_flags
     out = np.zeros((9, len(flags)))
     in_paragraph = 0
     for index in range(len(flags)):

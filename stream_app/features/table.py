@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from stream_app.features.catalog import FAMILIES, Family
-from stream_app.features.views import FeatureOptions, Views
+from stream_app.features.inputs import FeatureInputs, FeatureOptions
+from stream_app.features.registry import FAMILIES, Family
 from stream_app.jit.compiler import Floats, Ints, kernel
 from stream_app.text.analysis import AnalyzedText
 
-# A smaller spread, relative to the values, is the noise of the iterative ranks.
+# A feature whose relative range is smaller counts as constant: the iterative ranks are no more exact.
 CONSTANT_WITHIN = 1e-5
 
 
@@ -18,20 +18,18 @@ class FeatureTable:
 
     def __init__(self, text: AnalyzedText) -> None:
         self.text = text
-        self._views: dict[FeatureOptions, tuple[Views, dict[Family, Floats]]] = {}
+        self._inputs: dict[FeatureOptions, FeatureInputs] = {}
+        self._computed: dict[FeatureOptions, dict[Family, Floats]] = {}
 
-    def views(self, options: FeatureOptions) -> Views:
-        if options not in self._views:
-            self._views[options] = Views(self.text, options), {}
-        return self._views[options][0]
+    def inputs(self, options: FeatureOptions) -> FeatureInputs:
+        return self._inputs.setdefault(options, FeatureInputs(self.text, options))
 
     def raw(self, names: tuple[str, ...], options: FeatureOptions) -> Floats:
         families, rows = _locate(names)
-        views = self.views(options)
-        computed = self._views[options][1]
+        inputs, computed = self.inputs(options), self._computed.setdefault(options, {})
         for family in families:
             if family not in computed:
-                computed[family] = family.compute(views)
+                computed[family] = family.compute(inputs)
         blocks = [computed[family] for family in families] or [np.zeros((0, len(self.text.sentence_starts)))]
         return np.concatenate(blocks).take(rows, axis=0)
 

@@ -18,8 +18,8 @@ class Graph(NamedTuple):
     """Edges grouped by their target: those into a node are `starts[node]:starts[node + 1]`."""
 
     starts: Ints
-    sources: Ints
-    edges: Ints
+    sources: Ints  # the node that each edge comes from
+    edges: Ints  # each edge's number in `Edges`
     in_degree: Floats
     out_degree: Floats
 
@@ -107,7 +107,7 @@ def _take_heaviest_path(graph: Graph, ranks: Floats, taken: Ints) -> None:
 
 @kernel
 def grase(graph: Graph, ranks: Floats, edge_bags: Bags, words: Ints) -> Floats:
-    """A sentence's edges on the bushiest paths, per word.
+    """A sentence's edges on the paths of the highest total node rank, per word.
 
     Only edges towards a term that first occurs later are followed, which leaves no cycle.
     """

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.hash_table import HashTable, add, find, new_table
 from stream_app.text.analysis import UNSPACED_WORD, AnalyzedText
 from stream_app.text.unicode.characters import FOLDS, PADDING
 from stream_app.text.unicode.folding import WIDTH, add_character, hash_span
@@ -19,7 +20,7 @@ from stream_app.text.words.tokenizer import END, FLAGS, START, find_words
 PHRASE, SENTENCE, WORD, FROM, TO = range(5)
 
 _PREFIX_LETTERS = tuple(map(ord, "והבלמשכوفبلكا"))
-_HEBREW = 0x5D0  # the scripts before it match by whole words, so one look-up rules most words out
+_HEBREW = 0x5D0  # scripts below this code point match whole words, so one look-up rules most words out
 _MAX_PREFIX, _MIN_STEM = 4, 3
 _SEED, _WORD_GAP = np.uint64(0x2545F4914F6CDD1D), np.uint64(0x9FB21C651E98DF25)
 
@@ -32,8 +33,8 @@ class Words(NamedTuple):
 
 
 class PhraseIndex(NamedTuple):
-    keys: Hashes  # 0 in a free slot
-    # The number, plus one, of the phrase that ends at this slot: with its word, or with any ending.
+    table: HashTable  # every beginning of every phrase, and the hash of each phrase's first word
+    # For each row, the number plus one of the phrase that ends there: exactly, or with any ending.
     whole: Ints
     open_ended: Ints
     has_stems: bool  # whether a phrase's first word may have any ending
@@ -44,12 +45,10 @@ def index_phrases(phrases: Sequence[str]) -> PhraseIndex:
     codes, _, table = find_words(PADDING.join(phrases) + PADDING)
     offsets = np.cumsum([0, *(len(phrase) + len(PADDING) for phrase in phrases)])
     first_words = np.searchsorted(table[START, :-1], offsets).astype(np.int32)
-    size = 2 << len(codes).bit_length()
     stars = np.array([phrase.endswith("*") for phrase in phrases], np.int32)
     has_stems = bool(stars[np.diff(first_words) == 1].any())
-    index = PhraseIndex(
-        np.zeros(size, np.uint64), np.zeros(size, np.int32), np.zeros(size, np.int32), has_stems
-    )
+    size = len(codes)
+    index = PhraseIndex(new_table(size), np.zeros(size, np.int32), np.zeros(size, np.int32), has_stems)
     _insert(index, Words(codes, table[START], table[END], table[FLAGS]), FOLDS, first_words, stars)
     return index
 
@@ -76,36 +75,29 @@ def _read_letter(words: Words, folds: Hashes, place: int, end: int, key: np.uint
 
 @kernel_helper
 def _cross_gap(words: Words, word: int, key: np.uint64) -> np.uint64:
-    """Where there are no spaces, a dictionary may split a name in one way alone and another in a sentence."""
+    """Add a word boundary to the hash, except in scripts without spaces, where boundaries vary."""
     return key if (words.flags[word] | words.flags[word - 1]) & UNSPACED_WORD else key * _WORD_GAP
-
-
-@kernel_helper
-def _slot(keys: Hashes, key: np.uint64) -> int:
-    slot = np.int64((key * _SEED) >> np.uint64(32)) & (len(keys) - 1)
-    while keys[slot] and keys[slot] != key:
-        slot = (slot + 1) & (len(keys) - 1)
-    return int(slot)
 
 
 @kernel
 def _insert(index: PhraseIndex, words: Words, folds: Hashes, first_words: Ints, stars: Ints) -> None:
+    unused = 0
     for phrase in range(len(stars)):
-        key, slot = _SEED, -1
+        key, row = _SEED, -1
         for word in range(first_words[phrase], first_words[phrase + 1]):
             if word > first_words[phrase]:
                 key = _cross_gap(words, word, key)
             else:
-                opener = hash_span(words.codes, folds, words.starts[word] + 0, words.ends[word] + 0)
-                index.keys[_slot(index.keys, opener)] = opener
-            place = words.starts[word] + 0
+                opener = hash_span(words.codes, folds, words.starts[word], words.ends[word])
+                unused += add(index.table, opener, unused) == unused
+            place = words.starts[word]
             while place < words.ends[word]:
-                place, key = _read_letter(words, folds, place, words.ends[word] + 0, key)
-                slot = _slot(index.keys, key)
-                index.keys[slot] = key
+                place, key = _read_letter(words, folds, place, words.ends[word], key)
+                row = add(index.table, key, unused)
+                unused += row == unused
         endings = index.open_ended if stars[phrase] else index.whole
-        if slot >= 0 and not endings[slot]:
-            endings[slot] = phrase + 1
+        if row >= 0 and not endings[row]:
+            endings[row] = phrase + 1
 
 
 @kernel_helper
@@ -126,34 +118,32 @@ def _scan(
     count = 0
     for sentence in range(len(first_words) - 1):
         for first in range(first_words[sentence], first_words[sentence + 1]):
-            start, prefix = words.starts[first] + 0, 0
+            start, prefix = words.starts[first], 0
             is_whole = words.codes[start] < _HEBREW and not index.has_stems
-            if is_whole and not index.keys[_slot(index.keys, hashes[first])]:
+            if is_whole and find(index.table, hashes[first]) < 0:
                 continue
             while start < words.ends[first]:
                 word, place, key = first, start, _SEED
                 while word < first_words[sentence + 1]:
-                    code, end = words.codes[place], words.ends[word] + 0
+                    code, end = words.codes[place], words.ends[word]
                     place, key = _read_letter(words, folds, place, end, key)
-                    slot = _slot(index.keys, key)
-                    if not index.keys[slot]:
+                    row = find(index.table, key)
+                    if row < 0:
                         break
                     may_end = place == end or _is_han(code) or _is_hangul(code)
-                    for phrase, to in (
-                        (index.whole[slot] * may_end, place),
-                        (index.open_ended[slot] + 0, end),
-                    ):
+                    for is_open in range(2):
+                        phrase = index.open_ended[row] if is_open else index.whole[row] * may_end
                         if phrase and count < len(matches):
-                            row = matches[count]
-                            row[PHRASE], row[SENTENCE], row[WORD] = phrase - 1, sentence, first
-                            row[FROM], row[TO] = start, to
+                            match = matches[count]
+                            match[PHRASE], match[SENTENCE], match[WORD] = phrase - 1, sentence, first
+                            match[FROM], match[TO] = start, end if is_open else place
                         count += phrase > 0
                     if place == end:
                         word += 1
                         if word < len(words.starts):
-                            place, key = words.starts[word] + 0, _cross_gap(words, word, key)
+                            place, key = words.starts[word], _cross_gap(words, word, key)
                 code = words.codes[start]
-                start, _ = _read_letter(words, folds, start, words.ends[first] + 0, key)
+                start, _ = _read_letter(words, folds, start, words.ends[first], key)
                 prefix += 1
                 was_prefix = code >= _HEBREW and code in _PREFIX_LETTERS and prefix <= _MAX_PREFIX
                 if not (_is_han(code) or (was_prefix and words.ends[first] - start >= _MIN_STEM)):

@@ -1,4 +1,4 @@
-"""Queries and watchlists: what they match, and the sentences that this puts first."""
+"""Queries and watchlists: what they match, and which sentences are preferred as a result."""
 
 import re
 from collections import defaultdict
@@ -26,12 +26,12 @@ class Match(NamedTuple):
 
 
 class Terms:
-    """Phrases to look for. Those in `unquoted` are passed over where they are words such as "the"."""
+    """Phrases to look for. A phrase in `unquoted` is ignored where it is a word such as "the"."""
 
     def __init__(self, terms: Sequence[str], unquoted: frozenset[str] = frozenset()) -> None:
         self.terms = tuple(terms)
         self._unquoted = unquoted
-        # Arabic "li" swallows the first letter of the article that it is joined to.
+        # In Arabic, the article loses its first letter after the prefix "li".
         with_article = [term for term in terms if term.startswith("ال")]
         self._names = [*terms, *with_article]
         self._index = index_phrases([*terms, *(f"ل{term[1:]}" for term in with_article)])
@@ -65,9 +65,7 @@ def parse_query(query: str | tuple[str, ...]) -> Terms:
     if not isinstance(query, str):
         return Terms([item.strip() for item in query])
     parts = _QUERY_PART.findall(query)
-    unquoted = (
-        frozenset(word for _, _, word in parts if not word.isupper()) if len(parts) > 1 else frozenset()
-    )
+    unquoted = frozenset(word for _, _, word in parts if len(parts) > 1 and not word.isupper())
     return Terms(["".join(part).strip() for part in parts], unquoted)
 
 

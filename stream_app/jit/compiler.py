@@ -22,10 +22,10 @@ import numba
 import numpy as np
 from numba.core import caching
 from numba.core.runtime import rtsys
-from numba.extending import register_jitable
+from numba.core.typing import templates
 from numpy.typing import NDArray
 
-from stream_app.jit.cold_start import announce_compiling
+from stream_app.jit.cold_start import announce_compiling, runs_as_python
 
 Ints = NDArray[np.int32]
 Hashes = NDArray[np.uint64]
@@ -54,8 +54,9 @@ def _without_collecting() -> Iterator[None]:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
-    if numba.config.DISABLE_JIT:
-        return function
+    if numba.config.DISABLE_JIT or runs_as_python(function.__module__):
+        # Hashes overflow on purpose, and compiled arithmetic never warns.
+        return np.errstate(all="ignore")(function)
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     dispatcher.compile = _without_collecting()(dispatcher.compile)
     dispatcher._cache = _KernelCache(function)
@@ -64,16 +65,27 @@ def kernel(function: Function) -> Function:
 
 def kernel_helper(function: Function) -> Function:
     """Mark a function that kernels call. It compiles faster than a kernel, having no Python entry."""
-    # Reference counts are atomic, and can cost more than a short step's own work.
+    # Reference counts are atomic, and can cost more than a short helper's own work.
     result: object = function.__annotations__["return"]
     returns_numbers = _NUMBERS.issuperset(get_args(result) if get_origin(result) is tuple else [result])
     owns_arrays = not returns_numbers or not _ALLOCATORS.isdisjoint(function.__code__.co_names)
-    return cast(Function, register_jitable(_nrt=owns_arrays, **_OPTIONS)(function))
+    options = {"_nrt": owns_arrays, "no_cpython_wrapper": True, **_OPTIONS}
+    overload = templates.make_overload_template(function, lambda *_: function, options, False, "never")
+
+    class Widening(overload):  # type: ignore[misc, valid-type]
+        """Passes every signed integer as int64. numba would compile a helper again for each mix of widths."""
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            widened = (numba.int64 if getattr(each, "signed", False) else each for each in arguments)
+            return super().generic(tuple(widened), keywords)
+
+    templates.infer_global(function, numba.types.Function(templates.infer(Widening)))
+    return function
 
 
 @kernel_helper
 def at(numbers: Ints, place: int) -> int:
-    """`numbers[place]` where neither is negative, which spares every use of it a check for wrapping round."""
+    """`numbers[place]`, if neither is negative. It lets numba omit its checks for negative indexes."""
     return np.int64(np.uint32(numbers[np.uint32(place)]))  # type: ignore[return-value]
 
 
@@ -85,7 +97,7 @@ def cache_folder() -> Path | None:
     for folder in (home / "muse-stream", Path(tempfile.gettempdir()) / f"muse-stream-{os.getuid()}"):
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # The files are code, so another user's folder will not do.
+            # The files are code, so a folder that another user owns is not safe.
             if folder.lstat().st_uid == os.getuid() and os.access(folder, os.W_OK):
                 return folder
     return None

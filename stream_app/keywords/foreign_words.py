@@ -14,37 +14,37 @@ from stream_app.text.analysis import (
 )
 from stream_app.text.analyzer import analyze
 
-_REACH = 10  # words on each side, to tell the language of a passage
-_FEWEST_WITNESSES = 3  # "war" alone does not make an English passage German
+_WINDOW = 10  # words on each side, to tell the language of a passage
+_FEWEST_CLUES = 3  # "war" alone does not make an English passage German
 _MOST_CHECKED = 100
 
 
 def with_foreign_function_words(text: AnalyzedText, term_weights: TermWeights) -> AnalyzedText:
-    """The same text, with the commonest of them flagged as its own function words are."""
+    """The same text, with its commonest foreign function words flagged as FUNCTION_WORD too."""
     flags = text.term_flags.copy()
     suspects = np.flatnonzero((flags & MAYBE_FOREIGN > 0) & (term_weights.weights > 0))
-    for term in suspects[np.argsort(-term_weights.tally[COUNT, suspects], kind="stable")[:_MOST_CHECKED]]:
+    for term in suspects[np.argsort(-term_weights.stats[COUNT, suspects], kind="stable")[:_MOST_CHECKED]]:
         flags[term] |= FUNCTION_WORD * is_foreign_function_word(text, term_weights, term)
     return replace(text, term_flags=flags)
 
 
 def is_foreign_function_word(text: AnalyzedText, term_weights: TermWeights, term: int) -> bool:
-    """A term is judged by its middle use, which stands for most of them."""
-    if is_name(term_weights.tally, term):
+    """To save time, only the passage around the term's middle occurrence is examined."""
+    if is_name(term_weights.stats, term):
         return False
     uses = (text.terms == term).nonzero()[0]
     word = uses.item(len(uses) // 2)
     if text.term_flags[term] & OTHER_SCRIPT:
-        return bool(np.any(_read(text, word, word).term_flags[:1] & (FUNCTION_WORD | COMMON_ELSEWHERE)))
-    first, last = max(0, word - _REACH), min(len(text.terms) - 1, word + _REACH)
+        return bool(np.any(_passage(text, word, word).term_flags[:1] & (FUNCTION_WORD | COMMON_ELSEWHERE)))
+    first, last = max(0, word - _WINDOW), min(len(text.terms) - 1, word + _WINDOW)
     near = text.terms[first : last + 1]
-    witnesses = set(text.term_hashes[near[text.term_flags[near] & COMMON_ELSEWHERE > 0]].tolist())
-    if len(witnesses) < _FEWEST_WITNESSES:
+    clues = set(text.term_hashes[near[text.term_flags[near] & COMMON_ELSEWHERE > 0]].tolist())
+    if len(clues) < _FEWEST_CLUES:
         return False
-    passage = _read(text, first, last)
-    witnesses &= set(passage.term_hashes[passage.term_flags & FUNCTION_WORD > 0].tolist())
-    return text.term_hashes.item(term) in witnesses and len(witnesses) >= _FEWEST_WITNESSES
+    passage = _passage(text, first, last)
+    clues &= set(passage.term_hashes[passage.term_flags & FUNCTION_WORD > 0].tolist())
+    return text.term_hashes.item(term) in clues and len(clues) >= _FEWEST_CLUES
 
 
-def _read(text: AnalyzedText, first_word: int, last_word: int) -> AnalyzedText:
+def _passage(text: AnalyzedText, first_word: int, last_word: int) -> AnalyzedText:
     return analyze(text.source[text.word_starts[first_word] : text.word_ends[last_word]])

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from stream_app.features.catalog import FEATURES, MUSE_FEATURES
+from stream_app.features.registry import FEATURES, MUSE_FEATURES
 from stream_app.features.table import FeatureTable
 from stream_app.focus.queries import Matches
 from stream_app.messages.analyzed import AnalyzedDocument

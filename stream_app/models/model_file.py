@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
 
 from stream_app.errors import ModelError
-from stream_app.features.catalog import FEATURES
+from stream_app.features.inputs import FeatureOptions, NodeRank
+from stream_app.features.registry import FEATURES
 from stream_app.features.topic.background import Background
-from stream_app.features.views import FeatureOptions, NodeRank
 from stream_app.headlines.uam.parser import ParserPlace
 from stream_app.models.model import Model
 from stream_app.models.sections.background import CountsSection, Language

@@ -8,7 +8,7 @@ from stream_app.selection.budget import EXCLUDED, RemainingBudget
 
 @kernel
 def weigh(weights: Floats, scaled: Floats) -> Floats:
-    """Not a matrix product, whose last digits would depend on the machine's BLAS."""
+    """The weighted sum of features. A matrix product's last digits would depend on the machine's BLAS."""
     scores = np.zeros(scaled.shape[1])
     for feature in range(len(weights)):
         for sentence in range(len(scores)):
@@ -32,7 +32,7 @@ def _sift_down(heap: Ints, size: int, place: int, scores: Floats) -> None:
 
 @kernel
 def take_best(scores: Floats, budget: RemainingBudget) -> Ints:
-    """The chosen sentences, best first. One that does not fit is passed over; a tie goes to the earlier."""
+    """The chosen sentences, best first. One that does not fit is skipped. The earlier wins a tie."""
     heap, chosen = np.empty(len(scores), np.int32), np.empty(len(scores), np.int32)
     used = np.zeros(len(scores), np.int32)
     words, chars = budget.max_words, budget.max_chars
@@ -48,14 +48,11 @@ def take_best(scores: Floats, budget: RemainingBudget) -> Ints:
         size -= 1
         heap[0] = heap[size]
         _sift_down(heap, size, 0, scores)
-        if (
-            budget.words[best] <= words
-            and budget.chars[best] < chars
-            and not used[budget.duplicate_group[best]]
-        ):
+        group = budget.duplicate_group[best]
+        if budget.words[best] <= words and budget.chars[best] < chars and not used[group]:
             words -= budget.words[best]
             chars -= budget.chars[best] + 1
-            used[budget.duplicate_group[best]] = 1
+            used[group] = 1
             chosen[count] = best
             count += 1
     return chosen[:count]

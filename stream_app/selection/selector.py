@@ -15,7 +15,7 @@ class Ranking(Protocol):
         """Each sentence's score on its own."""
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
-        """Sentences that fit the budget, best first. `taken` are already in the summary and paid for."""
+        """Sentences that fit the budget, best first. `budget` already has `taken` subtracted from it."""
 
     def contributions(self) -> list[dict[str, float]]:
         """For each sentence, the named parts of its score."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stream_app.features.inputs import FeatureOptions
 from stream_app.features.table import FeatureTable
-from stream_app.features.views import FeatureOptions
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.selection.budget import RemainingBudget
 from stream_app.selection.greedy import take_best, weigh

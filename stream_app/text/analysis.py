@@ -1,6 +1,8 @@
 """A document as integer arrays: what every later stage reads."""
 
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 from stream_app.jit.compiler import Hashes, Ints
 
@@ -35,6 +37,25 @@ OTHER_SCRIPT = 32
 MAYBE_FOREIGN = COMMON_ELSEWHERE | OTHER_SCRIPT
 
 
+class TextArrays(NamedTuple):
+    """The arrays of an `AnalyzedText` that kernels read most, under the same names."""
+
+    codes: Ints
+    sentence_flags: Ints
+    first_words: Ints
+    word_starts: Ints
+    word_ends: Ints
+    word_flags: Ints
+    terms: Ints
+    term_hashes: Hashes
+    term_flags: Ints
+    term_spans: Ints
+    title_terms: Ints
+
+
+_get_arrays = attrgetter(*TextArrays._fields)
+
+
 @dataclass(frozen=True, slots=True)
 class AnalyzedText:
     """Offsets are in code points of `source`. There is at least one sentence; a sentence may have no word."""
@@ -61,11 +82,13 @@ class AnalyzedText:
 
     # One item for each term. Terms that only the title has come last.
     term_hashes: Hashes  # of the folded spelling, the same in every process and release
+    stem_hashes: Hashes  # of the first five letters; of the whole term if it is no longer, or has a digit
     term_flags: Ints
+    term_spans: Ints  # start and end of the first occurrence; offsets in the title start at len(source) + 2
 
     title_terms: Ints  # the title's words in order; empty without a title
     title: str
 
-    # One item for each term, again.
-    stem_hashes: Hashes  # of the first five letters: the term's own hash if it is no longer, or has a digit
-    term_spans: Ints  # start and end of the first occurrence; the title's count on from len(source) + 2
+    @property
+    def arrays(self) -> TextArrays:
+        return TextArrays._make(_get_arrays(self))

@@ -1,4 +1,4 @@
-"""A string in, a `AnalyzedText` out."""
+"""Splits a string into sentences, words and terms, and flags each of them."""
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
     sentences = find_sentences(codes, kinds, words, count, len(source), lexicon.ordinal_dots[column])
     mark_roles(codes, kinds, words, sentences)
     mark_datelines(codes, words, sentences)
-    mark_boilerplate(codes, FOLDS, words, sentences, lexicon.slots, lexicon.keys, lexicon.flags, column)
+    mark_boilerplate(codes, FOLDS, words, sentences, lexicon.lists, column)
     if words.shape[1] - 1 > count:
         mark_repeated_title(words, sentences, np.zeros(len(term_hashes), np.int32))
 

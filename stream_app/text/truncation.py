@@ -29,7 +29,7 @@ def cut(text: AnalyzedText, sentence: int, max_words: int, max_chars: int) -> in
     """Where the longest opening part of a sentence ends that is within both limits.
 
     That is at a space or between dictionary words; failing that, at a hyphen or the like; failing that,
-    between graphemes. Only a limit shorter than the first grapheme cuts one, as a summary is never empty.
+    between graphemes. A grapheme is cut only if not even the first fits, as a summary is never empty.
     """
     start = int(text.sentence_starts[sentence])
     end, chars = start, 0

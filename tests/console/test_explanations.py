@@ -6,19 +6,19 @@ from stream_app.console.explain.explanation import explain
 from stream_app.console.explain.influence import EVIDENCE, influences
 from stream_app.console.explain.labels import LABELS
 from stream_app.console.explain.weights import describe_model
-from stream_app.features.catalog import FEATURES
+from stream_app.features.registry import FEATURES
 from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.document import Options
 from stream_app.models.model_file import load_model, read_model_file
 from stream_app.selection.coverage import term_evidence
 from stream_app.selection.coverage.network import Network
-from stream_app.selection.uam.sentence_features import OWN_TERMS
+from stream_app.selection.uam.sentence_features import SCORE_PARTS
 
 ONE_OF_EACH_METHOD = ["coverage", "muse", "uam"]
 
 
 def test_every_feature_and_every_kind_of_evidence_has_a_label():
-    assert {*FEATURES, *OWN_TERMS} <= LABELS.keys()
+    assert {*FEATURES, *SCORE_PARTS} <= LABELS.keys()
     of_documents = {row for name, row in vars(term_evidence).items() if name.startswith("DOCUMENT_")}
     assert EVIDENCE.keys() == set(range(term_evidence.TERM_INPUTS)) - of_documents
 

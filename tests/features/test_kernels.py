@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
-from stream_app.features.catalog import FEATURES, MUSE_FEATURES
+from stream_app.features.inputs import FeatureOptions, NodeRank
+from stream_app.features.registry import FEATURES, MUSE_FEATURES
 from stream_app.features.sentence_graph import LANDMARKS
 from stream_app.features.table import FeatureTable
-from stream_app.features.views import FeatureOptions, NodeRank
 from stream_app.text.analyzer import analyze
 from stream_app.text.words.stemming import TextOptions
 from tests.features import twin

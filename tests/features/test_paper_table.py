@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from stream_app.features.catalog import MUSE_FEATURES
+from stream_app.features.inputs import FeatureOptions
+from stream_app.features.registry import MUSE_FEATURES
 from stream_app.features.table import FeatureTable
-from stream_app.features.views import FeatureOptions
 from stream_app.text.analyzer import analyze
 from stream_app.text.words.stemming import TextOptions
 from tests.fixtures.requirements import ROOT

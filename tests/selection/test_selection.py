@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app import load_model, summarize
-from stream_app.features.catalog import MUSE_FEATURES
+from stream_app.features.registry import MUSE_FEATURES
 from stream_app.models.model_file import BUILT_IN, parse_model_file
 from stream_app.selection.budget import EXCLUDED, RemainingBudget
 from stream_app.selection.greedy import take_best

@@ -39,4 +39,4 @@ def test_an_unknown_choice_is_named(name):
 def test_every_language_has_function_words():
     for language, script in language_scripts().items():
         lexicon = lexicon_of(script)
-        assert (lexicon.votes[:, lexicon.languages.index(language)] > 0).sum() >= 10, language
+        assert (lexicon.lists.votes[:, lexicon.languages.index(language)] > 0).sum() >= 10, language

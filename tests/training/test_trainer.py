@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stream_app.errors import UserError
-from stream_app.features.catalog import MUSE_FEATURES
+from stream_app.features.registry import MUSE_FEATURES
 from stream_app.messages.document import Options
 from stream_app.models.model_file import parse_model_file, read_model_file
 from stream_app.pipeline import Pipeline

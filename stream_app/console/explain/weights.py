@@ -9,7 +9,7 @@ from stream_app.messages.document import Document
 from stream_app.models.model_file import ModelFile
 from stream_app.models.sections.coverage import CoverageSelection
 from stream_app.models.sections.uam import UamSelection
-from stream_app.selection.uam.sentence_features import OWN_TERMS
+from stream_app.selection.uam.sentence_features import SCORE_PARTS
 
 _PENALTIES = ("question", "overlap")
 _NOTES = {
@@ -34,7 +34,7 @@ def describe_model(file: ModelFile, samples: Sequence[Document]) -> dict[str, An
 def _weights(file: ModelFile, samples: Sequence[Document]) -> dict[str, Mapping[str, float]]:
     match file.selection:
         case UamSelection() as uam:
-            terms = {name: getattr(uam, name) for name in (*OWN_TERMS, "coverage", "overlap")}
+            terms = {name: getattr(uam, name) for name in (*SCORE_PARTS, "coverage", "overlap")}
             signed = {name: -weight if name in _PENALTIES else weight for name, weight in terms.items()}
             return {"Terms of the fitness": signed}
         case CoverageSelection(terms=network):

@@ -4,20 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.features.topic.background import (
-    NO_COUNTS,
-    Background,
-    background_key,
-)
+from stream_app.features.topic.background import NO_COUNTS, Background, Counts, background_key
 from stream_app.features.topic.collocations import join_words
-from stream_app.jit.compiler import Floats, Hashes, Ints, kernel, kernel_helper
-from stream_app.text.analysis import BOILERPLATE, CAPITALIZED, FUNCTION_WORD, IN_DATELINE, AnalyzedText
-from stream_app.text.words.terms import find_slot
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
+from stream_app.jit.hash_table import find
+from stream_app.text.analysis import (
+    BOILERPLATE,
+    CAPITALIZED,
+    FUNCTION_WORD,
+    IN_DATELINE,
+    AnalyzedText,
+    TextArrays,
+)
 
-# The rows of `TermWeights.tally`: a term's uses, the sentences that hold it, the last of those plus one,
-# its uses with a capital and without, away from the start of a sentence, and its first word plus one,
-# not counting datelines and credits.
-COUNT, SPREAD, LAST, UPPER, LOWER, FIRST = range(6)
+# The rows of `TermWeights.stats`.
+COUNT = 0  # the term's uses
+SPREAD = 1  # how many sentences hold it
+LAST = 2  # the last of those sentences, plus one
+UPPER, LOWER = 3, 4  # its uses with a capital and without, except at the start of a sentence
+FIRST = 5  # its first word outside datelines and credits, plus one
 
 # With no background, a word's rate is guessed from its length, as short words are the common ones.
 _GUESSED_WORDS = 1_000_000
@@ -26,7 +31,7 @@ _GUESSED_COUNTS = np.array([1000 * 0.7**letters + 40 for letters in range(13)])
 
 class TermWeights(NamedTuple):
     weights: Floats  # χ² for each term: 0 for a function word, or one that is no commoner here than elsewhere
-    tally: Ints  # a column for each term
+    stats: Ints  # a column for each term
     joined: Ints  # for each word, 1 if it continues a collocation, a name or a hyphenated word
 
 
@@ -34,25 +39,8 @@ def weigh_terms(text: AnalyzedText, background: Background | None = None) -> Ter
     counts = background.get(background_key(text), NO_COUNTS) if background else NO_COUNTS
     terms, words = len(text.term_hashes), len(text.terms)
     term_weights = TermWeights(np.zeros(terms), np.zeros((6, terms), np.int32), np.zeros(words, np.int32))
-    _find(
-        text.codes, text.sentence_flags, text.first_words, text.word_starts, text.word_ends, text.word_flags,
-        text.terms, text.term_flags, text.term_hashes, text.term_spans, not text.language,
-        *counts, *term_weights,
-    )  # fmt: skip
+    _weigh(text.arrays, not text.language, counts, term_weights)
     return term_weights
-
-
-@kernel
-def _find(
-    codes: Ints, sentence_flags: Ints, first_words: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints,
-    term_flags: Ints, hashes: Hashes, spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints,
-    pairs: Hashes, other_words: int, unlisted: float, weights: Floats, tally: Ints, joined: Ints,
-) -> None:  # fmt: skip
-    _weigh(
-        codes, sentence_flags, first_words, flags, terms, term_flags, hashes, spans, is_unlisted, slots, keys,
-        counts, other_words, unlisted, weights, tally,
-    )  # fmt: skip
-    join_words(codes, starts, ends, flags, terms, hashes, pairs, weights, tally[COUNT], tally[LOWER], joined)
 
 
 @kernel_helper
@@ -64,9 +52,9 @@ def chi_square(count: float, words: float, other_count: float, other_words: floa
 
 
 @kernel_helper
-def is_name(tally: Ints, term: int) -> bool:
+def is_name(stats: Ints, term: int) -> bool:
     """Whether most of a term's uses inside a sentence have a capital."""
-    return bool(tally[UPPER, term] > tally[LOWER, term])
+    return bool(stats[UPPER, term] > stats[LOWER, term])
 
 
 @kernel_helper
@@ -77,7 +65,7 @@ def letters(codes: Ints, start: int, end: int) -> int:
 
 @kernel_helper
 def is_hiragana(code: int) -> bool:
-    """Japanese writes its endings and particles in it."""
+    """Japanese writes its endings and particles in hiragana."""
     return 0x3041 <= code <= 0x3096
 
 
@@ -89,29 +77,41 @@ def is_particle(codes: Ints, start: int, end: int) -> bool:
     )
 
 
+@kernel
+def _weigh(text: TextArrays, is_unlisted: bool, background: Counts, out: TermWeights) -> None:
+    """`is_unlisted` says that the text's language has no word list."""
+    _count_uses(text, out.stats)
+    _fill_weights(text, is_unlisted, background, out.stats, out.weights)
+    join_words(text, background.pairs, out.weights, out.stats[COUNT], out.stats[LOWER], out.joined)
+
+
 @kernel_helper
-def _weigh(
-    codes: Ints, sentence_flags: Ints, first_words: Ints, word_flags: Ints, terms: Ints, term_flags: Ints,
-    hashes: Hashes, spans: Ints, is_unlisted: bool, slots: Ints, keys: Hashes, counts: Ints, other_words: int,
-    unlisted: float, weights: Floats, tally: Ints,
-) -> None:  # fmt: skip
+def _count_uses(text: TextArrays, stats: Ints) -> None:
+    first_words, word_flags = text.first_words, text.word_flags
     for sentence in range(len(first_words) - 1):
         for word in range(first_words[sentence], first_words[sentence + 1]):
-            term = terms[word]
-            tally[COUNT, term] += 1
-            tally[SPREAD, term] += tally[LAST, term] != sentence + 1
-            tally[LAST, term] = sentence + 1
-            is_story = not (sentence_flags[sentence] & BOILERPLATE | word_flags[word] & IN_DATELINE)
-            tally[FIRST, term] += (word + 1) * (is_story & (tally[FIRST, term] == 0))
-            tally[UPPER if word_flags[word] & CAPITALIZED else LOWER, term] += word > first_words[sentence]
+            term = text.terms[word]
+            stats[COUNT, term] += 1
+            stats[SPREAD, term] += stats[LAST, term] != sentence + 1
+            stats[LAST, term] = sentence + 1
+            is_story = not (text.sentence_flags[sentence] & BOILERPLATE | word_flags[word] & IN_DATELINE)
+            stats[FIRST, term] += (word + 1) * (is_story & (stats[FIRST, term] == 0))
+            stats[UPPER if word_flags[word] & CAPITALIZED else LOWER, term] += word > first_words[sentence]
+
+
+@kernel_helper
+def _fill_weights(
+    text: TextArrays, is_unlisted: bool, background: Counts, stats: Ints, weights: Floats
+) -> None:
+    codes, other_words = text.codes, background.words or _GUESSED_WORDS
     for term in range(len(weights)):
-        start, end = spans[term, 0] + 0, spans[term, 1] + 0
-        if tally[COUNT, term] and not (term_flags[term] & FUNCTION_WORD or is_hiragana(codes[start] + 0)):
-            if other_words:
-                row = slots[find_slot(slots, keys, hashes[term])]
-                other = counts[row - 1] if row else unlisted
-            elif is_unlisted and tally[LOWER, term] > 1 and is_particle(codes, start, end):
+        start, end = text.term_spans[term, 0], text.term_spans[term, 1]
+        if stats[COUNT, term] and not (text.term_flags[term] & FUNCTION_WORD or is_hiragana(codes[start])):
+            if background.words:
+                row = find(background.table, text.term_hashes[term])
+                other = background.counts[row] if row >= 0 else background.unlisted
+            elif is_unlisted and stats[LOWER, term] > 1 and is_particle(codes, start, end):
                 continue
             else:
                 other = _GUESSED_COUNTS[letters(codes, start, end)]
-            weights[term] = chi_square(tally[COUNT, term], len(terms), other, other_words or _GUESSED_WORDS)
+            weights[term] = chi_square(int(stats[COUNT, term]), len(text.terms), other, other_words)

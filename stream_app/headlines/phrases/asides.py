@@ -56,7 +56,7 @@ def mark_asides(term_flags: Ints, table: Ints) -> None:
         for covered in range(first, end):
             table[ASIDE, covered] = 1
     for column in range(1, table.shape[1] - 1):
-        _settle_role(table, column, term_flags[table[TERM, column]] + 0)
+        _settle_role(table, column, term_flags[table[TERM, column]])
 
 
 @kernel_helper

@@ -50,10 +50,10 @@ def mark_clauses(order: int, table: Ints) -> None:
 
 @kernel_helper
 def _mark_stages(table: Ints, first: int, end: int, verb: int) -> None:
-    has_subject, before, waits = False, BEFORE_VERB + 0, 0
+    has_subject, before, waits = False, BEFORE_VERB, 0
     for column in range(first, end if verb else first):
         role = table[ROLE, column]
-        waits = _LONGEST_SUBJECT if role == COMPLEMENT else 0 if is_verb(role + 0) else waits
+        waits = _LONGEST_SUBJECT if role == COMPLEMENT else 0 if is_verb(role) else waits
         table[STAGE, column] |= WAITING * (waits > 0)
         waits -= not table[FLAGS, column] & CAPITALIZED
         if has_subject and table[GAP, column] & PAUSE:
@@ -163,7 +163,7 @@ def _read_clause(table: Ints, start: int, stop: int) -> tuple[int, bool]:
             doubted = min(opened, doubted) if _may_be_participle(table, column) else stop
             opened, last_verb = stop, column
             if role == AUXILIARY and (
-                is_verb(table[ROLE, column + 1] + 0) or table[ROLE, min(stop, column + 2)] == VERB
+                is_verb(table[ROLE, column + 1]) or table[ROLE, min(stop, column + 2)] == VERB
             ):
                 opened = column
         if role in (CLAUSE, COMPLEMENT, SPEECH) or (role == CONJUNCTION and last_verb):

@@ -107,7 +107,7 @@ def price_cuts(order: int, prefixes: Ints, codes: Ints, joined: Ints, table: Int
         place = place + is_counted if role[column - 1] != EDGE else 0
         # Asides and articles are looked through, as a headline would leave them out.
         behind, ahead = column - 1, column
-        gaps_behind = gaps_ahead = gap[column] + 0
+        gaps_behind = gaps_ahead = gap[column]
         while aside[behind] or role[behind] == ARTICLE:
             gaps_behind |= gap[behind]
             behind -= 1
@@ -217,7 +217,7 @@ def _closing(table: Ints, column: int, ahead: int, cut: float) -> float:
         cut = min(cut, 0.6)
     elif not (flags & CAPITALIZED or table[GAP, column] & PAUSE or table[ROLE, ahead] == EDGE):
         # "Published the names | of": a bare noun after its verb says little.
-        cut += 1.2 * is_verb(table[ROLE, column - 2 - (table[ROLE, column - 2] in (ARTICLE, CLOSED))] + 0)
+        cut += 1.2 * is_verb(table[ROLE, column - 2 - (table[ROLE, column - 2] in (ARTICLE, CLOSED))])
     return float(cut + _COSTS[last, _LAST])
 
 

@@ -58,7 +58,7 @@ def list_tags(
     totals: Floats,
     term_flags: Ints,
     topic: Floats,
-    tally: Ints,
+    stats: Ints,
     joined: Ints,
     letter: int,
     comma: int,
@@ -68,11 +68,11 @@ def list_tags(
     count, end = 0, 1
     while end < table.shape[1] - 1:
         first = end
-        end, is_noun = _next_name(table, joined, first + 0)
+        end, is_noun = _next_name(table, joined, first)
         term, size = table[TERM, first], totals[RIGHT, end - 1] - totals[LEFT, first] + comma
         worth, length = totals[WORTH, end] - totals[WORTH, first], table[TO, end - 1] - table[FROM, first]
         # The shorter a word, the more uses it takes to be more than "part" or "day".
-        is_key = is_name(tally, term + 0) or tally[COUNT, term] > (1 if size > 8 * letter else 2)
+        is_key = is_name(stats, term) or stats[COUNT, term] > (1 if size > 8 * letter else 2)
         is_key = is_key and (end - first > 1 or not term_flags[term] & SHORTENED)
         if is_noun and is_key and topic[term] and length > 1 and worth > _LEAST_WORTH:
             place, count, density = count, min(CANDIDATES, count + 1), worth / (size + 5 * letter)
@@ -104,7 +104,7 @@ def choose(
             is_new = tags[tag, _SIZE] <= spare + 1e-6 and count < runs + MOST_TAGS
             for span in range(count):
                 is_new = is_new and not _shares_stem(
-                    table, stems, first, end, spans[1, span, 0] + 0, spans[1, span, 1] + 0
+                    table, stems, first, end, spans[1, span, 0], spans[1, span, 1]
                 )
             if is_new:
                 spans[1, count, 0], spans[1, count, 1] = first, end
@@ -126,7 +126,7 @@ def to_pieces(table: Ints, spans: Ints, runs: int, count: int, pieces: Ints) -> 
     size = 0
     for span in range(count):
         place = runs - 1 - span if span < runs else span
-        first, end = spans[place, 0] + 0, spans[place, 1] + 0
+        first, end = spans[place, 0], spans[place, 1]
         for column in range(first, end):
             if column == first or table[GAP, column] & BROKEN:
                 pieces[size, 0], pieces[size, 1] = joint(table, column)

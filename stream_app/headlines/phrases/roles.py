@@ -29,33 +29,27 @@ from stream_app.text.language.grammar import (
     TIME,
     UNFINISHED,
     VERB,
+    Grammar,
     look_up,
 )
 
 
 @kernel_helper
 def mark_roles(
-    codes: Ints,
-    folds: Hashes,
-    term_flags: Ints,
-    slots: Ints,
-    keys: Hashes,
-    roles: Ints,
-    guesses: bool,
-    table: Ints,
+    codes: Ints, folds: Hashes, term_flags: Ints, grammar: Grammar, guesses: bool, table: Ints
 ) -> None:
     """Right to left, so that an entry of several words takes them all."""
     column = table.shape[1] - 2
     while column > 0:
         first, role = column, EDGE
         if table[WORD, column] >= 0:
-            start, end, flags = table[FROM, column] + 0, table[TO, column] + 0, table[FLAGS, column]
-            role, entry, is_ending = look_up(codes, folds, slots, keys, roles, start, end)
+            start, end, flags = table[FROM, column], table[TO, column], table[FLAGS, column]
+            role, entry, is_ending = look_up(codes, folds, grammar, start, end)
             table[GAP, column] |= INFLECTED * is_ending
             while entry < table[TO, first - 1]:
                 first -= 1
             if first == column:
-                role = _in_context(role, term_flags[table[TERM, column]] + 0, table, column)
+                role = _in_context(role, term_flags[table[TERM, column]], table, column)
             if guesses and role <= PLAIN and table[WORD, column - 1] >= 0:
                 is_short = is_particle(codes, start, end) and not flags & (CAPITALIZED | UNSPACED_WORD)
                 role = LINK if role == CLOSED or is_short else role

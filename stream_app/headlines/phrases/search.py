@@ -149,7 +149,7 @@ def find_runs(table: Ints, costs: Floats, totals: Floats, order: int, room: int,
                 count += 1
             elif nodes[slots[slot], SCORE] - 2 * nodes[slots[slot], SIZE] >= score - 2 * size:
                 continue
-            _put(nodes, slots[slot] + 0, column, depth + 1, node, size, score)
+            _put(nodes, slots[slot], column, depth + 1, node, size, score)
         opening = costs[START, column]
         if opening < _DEAREST and totals[NEGATIONS, column] == totals[NEGATIONS, first]:
             _put(nodes, count, column, 1, 0, 0.0, -opening - _skipping(totals, first, column))

@@ -61,7 +61,7 @@ def read_signals(
     codes: Ints,
     sentences: int,
     topic: Floats,
-    tally: Ints,
+    stats: Ints,
     joined: Ints,
     table: Ints,
     signals: Ints,
@@ -75,15 +75,15 @@ def read_signals(
             place = commas = since_verb = 0
             continue
         flags, stage, row = table[FLAGS, column], table[STAGE, column], signals[column]
-        kind = 3 if flags & HAS_DIGIT else 0 if not topic[term] else 1 + is_name(tally, term + 0)
+        kind = 3 if flags & HAS_DIGIT else 0 if not topic[term] else 1 + is_name(stats, term)
         commas += place > 0 and table[GAP, column] & PAUSE > 0 and not table[ASIDE, column - 1]
         since_verb += stage & AFTER_VERB > 0
         row[0] = rank * _STEPS + min(_STEPS - 1, place // 5)
         row[1] = rank * 4 + min(3, commas)
-        row[2] = kind * _STEPS + _steps(tally[COUNT, term] - 1)
-        row[3] = kind * _STEPS + min(_STEPS - 1, 12 * (tally[SPREAD, term] - 1) // sentences)
+        row[2] = kind * _STEPS + _steps(stats[COUNT, term] - 1)
+        row[3] = kind * _STEPS + min(_STEPS - 1, 12 * (stats[SPREAD, term] - 1) // sentences)
         row[4] = kind * _STEPS + min(
-            _STEPS - 1, letters(codes, table[FROM, column] + 0, table[TO, column] + 0) * 2 // 3
+            _STEPS - 1, letters(codes, table[FROM, column], table[TO, column]) * 2 // 3
         )
         row[5] = _steps(int(math.sqrt(topic[term]) / 2))
         row[6] = table[ROLE, column]
@@ -111,7 +111,7 @@ def weigh_signals(
         for signal in range(signals.shape[1]):
             total += weights[OFFSETS[signal] + signals[column, signal]]
         chance = 1 / (1 + math.exp(-total))
-        if is_among(table[TERM, column] + 0, title) and table[ROLE, column] in (PLAIN, VERB):
+        if is_among(table[TERM, column], title) and table[ROLE, column] in (PLAIN, VERB):
             chance += _BY_TITLE * (1 - chance)
         is_dense = table[FLAGS, column] & UNSPACED_WORD and codes[table[FROM, column]] > 0x3000
         size = min(4, table[TO, column] - table[FROM, column])

@@ -66,7 +66,7 @@ def joint(table: Ints, column: int) -> tuple[int, int]:
     )
     is_at_verb = (table[STAGE, column] | table[STAGE, column + 1]) & MAIN_VERB
     flows = is_at_verb or table[ROLE, column] == PREPOSITION or table[ASIDE, column - 1]
-    return 0 if flows else table[MARK, column] + 0, 0x20 if is_spaced else 0
+    return 0 if flows else table[MARK, column], 0x20 if is_spaced else 0
 
 
 @kernel_helper
@@ -79,10 +79,10 @@ def add_up(codes: Ints, table: Ints, worths: Floats, per_byte: int, least: int, 
                 size += size_of(code, per_byte, least) if code else 0
         elif table[ROLE, column - 1] != EDGE:
             for i in range(table[TO, column - 1], start):
-                size += size_of(codes[i] + 0, per_byte, least)
+                size += size_of(codes[i], per_byte, least)
         totals[LEFT, column] = size
         for i in range(start, table[TO, column]):
-            size += size_of(codes[i] + 0, per_byte, least)
+            size += size_of(codes[i], per_byte, least)
         totals[RIGHT, column] = size
         stage, is_solid = table[STAGE, column], not is_spare(table, column)
         needed = 1.5 * (role == HEDGE) + 3.0 * (role == SUBJECT)

@@ -93,11 +93,11 @@ def _fill(
             if rank == SENTENCES or faults > allowed + (sentence == 0 and allowed == 0):
                 continue
             if sentence_flags[sentence] & LIST_ITEM and end - first > 1 and ends[first] - starts[first] < 3:
-                first += is_among(codes[ends[first]] + 0, _AFTER_MARKER)
+                first += is_among(codes[ends[first]], _AFTER_MARKER)
             opening, gap, mark, in_title, is_negated = size, 0, 0, False, False
             for word in range(first, end):
                 for i in range(ends[word - 1] if word > first else max(0, starts[word] - 1), starts[word]):
-                    code = codes[i] + 0
+                    code = codes[i]
                     if code <= 0x20 or is_among(code, _SPACES):
                         gap |= SPACED
                     elif code == 0x5B:  # a footnote's number is no word
@@ -106,7 +106,7 @@ def _fill(
                         in_title = True
                     elif word > first and (
                         flags[word] & flags[word - 1] & IN_BRACKETS
-                        or (i == ends[word - 1] and _is_inner_colon(codes, i + 0))
+                        or (i == ends[word - 1] and _is_inner_colon(codes, i))
                     ):
                         continue
                     elif (
@@ -122,10 +122,10 @@ def _fill(
                 if size - opening == _MOST_WORDS:
                     table[GAP, size] |= CUT_SHORT | NEGATED_LATER * negates
                     continue
-                if is_hiragana(codes[starts[word]] + 0) and not gap & PAUSE:
+                if is_hiragana(codes[starts[word]]) and not gap & PAUSE:
                     gap |= ATTACHED
                 elif not gap and word > first:
-                    between = codes[ends[word - 1]] + 0
+                    between = codes[ends[word - 1]]
                     if (flags[word] | flags[word - 1]) & UNSPACED_WORD:
                         gap = TIGHT * is_among(between, HYPHENS)
                     elif between != 0x2E or not flags[word] & CAPITALIZED:  # not "6:40 a.m.Crews"
@@ -158,16 +158,16 @@ def _is_inner_colon(codes: Ints, i: int) -> bool:
 def _with_signs(codes: Ints, start: int, end: int, taken: int) -> tuple[int, int]:
     """A number keeps its sign and its unit: -5, $3, 40%, 40 %. "U.S." keeps its dot."""
     if start > taken and (
-        is_among(codes[start - 1] + 0, _SIGNS) or (codes[start - 1] == 0x2D and codes[start - 2] == 0x20)
+        is_among(codes[start - 1], _SIGNS) or (codes[start - 1] == 0x2D and codes[start - 2] == 0x20)
     ):
         start -= 1
     if (
         end + 2 < len(codes)
-        and is_among(codes[end] + 0, _SPACES)
-        and is_among(codes[end + 1] + 0, _SIGNS)
+        and is_among(codes[end], _SPACES)
+        and is_among(codes[end + 1], _SIGNS)
         and codes[end + 2] < 0x30
     ):
         end += 1
-    while end < len(codes) and (is_among(codes[end] + 0, _SIGNS) or is_own_dot(codes, start, end)):
+    while end < len(codes) and (is_among(codes[end], _SIGNS) or is_own_dot(codes, start, end)):
         end += 1
     return start, end

@@ -58,7 +58,7 @@ class PhraseHeadliner:
 
 @kernel
 def _find_pieces(
-    codes: Ints, stems: Hashes, term_flags: Ints, title: Ints, topic_weights: Floats, tally: Ints,
+    codes: Ints, stems: Hashes, term_flags: Ints, title: Ints, topic_weights: Floats, stats: Ints,
     joined: Ints, table: Ints, signals: Ints, weights: Floats, order: int, prefixes: Ints, per_byte: int,
     least: int, room: int, bar: int, comma: int, pieces: Ints,
 ) -> tuple[int, int]:  # fmt: skip
@@ -71,7 +71,7 @@ def _find_pieces(
     nodes = np.empty((LENGTHS + columns * NODES_PER_COLUMN, 5))
     find_runs(table, costs, totals, order, room, nodes)
     tags, spans = np.empty((CANDIDATES + 1, 4)), np.empty((2, MOST_RUNS + MOST_TAGS, 2), np.int32)
-    listed = list_tags(table, totals, term_flags, topic_weights, tally, joined, letter, letter * comma, tags)
+    listed = list_tags(table, totals, term_flags, topic_weights, stats, joined, letter, letter * comma, tags)
     runs, count = choose(table, stems, nodes, tags[:listed], room, letter * (bar - comma), spans)
     return to_pieces(table, spans[0], runs, count, pieces), count - runs
 

@@ -9,7 +9,7 @@ from stream_app.features.topic.background import Background
 from stream_app.jit.compiler import Floats
 from stream_app.models.sections.base import Section, Weight
 from stream_app.selection.uam.selector import UamSelector
-from stream_app.selection.uam.sentence_features import OWN_TERMS, PARAMETERS
+from stream_app.selection.uam.sentence_features import PARAMETERS, SCORE_PARTS
 from stream_app.selection.weighted import FeatureWeights
 
 
@@ -31,7 +31,7 @@ class UamSelection(Section):
 
     @model_validator(mode="after")
     def _can_rank(self) -> Self:
-        if not any(getattr(self, name) for name in (*OWN_TERMS, "coverage", "overlap")):
+        if not any(getattr(self, name) for name in (*SCORE_PARTS, "coverage", "overlap")):
             raise ValueError("all weights are zero")
         return self
 

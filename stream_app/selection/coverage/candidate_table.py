@@ -9,21 +9,21 @@ from stream_app.selection.coverage.gains import OverlapForecast, item_gain, repe
 
 
 class CandidateTable(NamedTuple):
-    """A member is a place in the pool. A row is an item that is in more than one sentence."""
+    """A member is one of the sentences. A row is an item that occurs in more than one sentence."""
 
-    gains: Floats  # of each member, alone
-    item_gains: Floats  # of each row
-    uses: Floats  # of each row, by each member
-    starts: Ints  # a member's entries in the next two
+    gains: Floats  # each member's gain on its own
+    item_gains: Floats  # each row's gain when it is first used
+    uses: Floats  # how many times each member earns each row's gain
+    starts: Ints  # where each member's entries start in `rows` and `decay`
     rows: Ints
-    decay: Floats
+    decay: Floats  # the share of the row's gain that remains once the member is chosen
 
 
 @kernel_helper
 def tabulate(
     forecast: OverlapForecast, left: Floats, length: float, members: Ints, row_of: Ints
 ) -> CandidateTable:
-    """`left` is the share of each item's worth that is not yet covered. `row_of` is zeros, and is left so."""
+    """`left` is the share of each item's gain that is not yet covered. `row_of` is zeroed scratch space."""
     entries = rows = 0
     for sentence in members:
         for entry in range(forecast.starts[sentence], forecast.starts[sentence + 1]):
@@ -32,7 +32,7 @@ def tabulate(
             rows += is_new
             row_of[item] += rows * is_new
             entries += 1
-    width = (len(members) + 15) // 16 * 16  # whole vectors, so that no slow scalar loop follows them
+    width = (len(members) + 15) // 16 * 16  # padded to whole SIMD vectors, which is faster
     # Row 0 takes the items that are not shared, which saves a branch. Nothing reads it.
     table = CandidateTable(
         np.zeros(width),
@@ -59,7 +59,7 @@ def tabulate(
 
 
 @kernel_helper
-def take(table: CandidateTable, member: int, item_gains: Floats, gains: Floats) -> None:
+def cover(table: CandidateTable, member: int, item_gains: Floats, gains: Floats) -> None:
     """Lower what every member would still gain, now that this one is in the summary."""
     for entry in range(table.starts[member], table.starts[member + 1]):
         row = at(table.rows, entry)

@@ -1,4 +1,4 @@
-"""What the evidence about terms and about word pairs is read from."""
+"""What the inputs of the term network and the pair network are computed from."""
 
 from typing import NamedTuple
 
@@ -6,21 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stream_app.jit.compiler import Ints, kernel_helper
-from stream_app.text.analysis import (
-    BOILERPLATE,
-    HEADING,
-    REPEATS_TITLE,
-)
+from stream_app.text.analysis import BOILERPLATE, HEADING, REPEATS_TITLE
 
 Inputs = NDArray[np.float32]  # a row for each input, a column for each term or pair
 
 NOT_PROSE = HEADING | BOILERPLATE | REPEATS_TITLE
-# Counts stop here, so that a book looks like a long article and not like something never seen.
+# Counts are capped, so that a book gives inputs like those of the long articles seen in training.
 _LOGS = np.log(np.maximum(np.arange(8192), 1)).astype(np.float32)
 
 
 class EvidenceInput(NamedTuple):
-    """The parts of a `Text` that the evidence comes from."""
+    """The arrays of an `AnalyzedText` that the networks need."""
 
     terms: Ints
     word_flags: Ints

@@ -14,12 +14,12 @@ from stream_app.selection.coverage.network import AGAIN, USED
 class OverlapForecast(NamedTuple):
     """A document's items: its terms, then its word pairs. Odds are for a summary of the usual length."""
 
-    starts: Ints  # a sentence's entries in the next two
+    starts: Ints  # where each sentence's entries start in `items` and `counts`
     items: Ints
     counts: Ints
     # For each item.
-    spread: Ints
-    value: Floats
+    spread: Ints  # how many sentences hold it
+    value: Floats  # 1 for a term, and the model's pair weight for a pair
     odds: Floats  # rows USED and AGAIN
 
 
@@ -46,7 +46,7 @@ def build_forecast(
     _add_items(out, terms, term_odds, 0, 1.0)
     _add_items(out, pairs, pair_odds, first_pair, pair_value)
     for sentence in range(sentences):
-        middle = _add_entries(out, starts[sentence] + 0, terms, sentence, 0)
+        middle = _add_entries(out, starts[sentence], terms, sentence, 0)
         starts[sentence + 1] = _add_entries(out, middle, pairs, sentence, first_pair)
     return out
 
@@ -76,7 +76,7 @@ def item_gain(forecast: OverlapForecast, item: int, length: float) -> float:
 
 @kernel_helper
 def repeats(forecast: OverlapForecast, entry: int, length: float) -> tuple[float, float]:
-    """An entry gains its item's worth times the first, and leaves the second as a share of that worth."""
+    """How many times an entry earns its item's gain, and the share of that gain that then remains."""
     again = chance(length * forecast.odds[AGAIN, at(forecast.items, entry)])
     uses, left = 1.0, again
     for _ in range(forecast.counts[entry] - 1):

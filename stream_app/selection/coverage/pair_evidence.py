@@ -7,13 +7,7 @@ import numpy as np
 from stream_app.features.bags import Bags, Edges
 from stream_app.jit.compiler import at, kernel
 from stream_app.selection.coverage.evidence import NOT_PROSE, EvidenceInput, Inputs, capped_log
-from stream_app.text.analysis import (
-    AFTER_PAUSE,
-    CAPITALIZED,
-    FUNCTION_WORD,
-    HAS_DIGIT,
-    IN_QUOTES,
-)
+from stream_app.text.analysis import AFTER_PAUSE, CAPITALIZED, FUNCTION_WORD, HAS_DIGIT, IN_QUOTES
 
 # Stored networks depend on this order.
 FREQUENCY = 0
@@ -39,7 +33,7 @@ PAIR_INPUTS = 18
 
 @kernel
 def pair_evidence(text: EvidenceInput, bags: Bags, edges: Edges, log_odds: Inputs) -> Inputs:
-    """`log_odds` is each term's chance, as the term network sees it."""
+    """`log_odds` holds the term network's prediction for each term."""
     sentences, (starts, pairs) = len(text.sentence_flags), edges.sequences
     out = np.zeros((PAIR_INPUTS, len(edges.sources)), np.float32)
     prose = 0
@@ -52,11 +46,9 @@ def pair_evidence(text: EvidenceInput, bags: Bags, edges: Edges, log_odds: Input
             pair = at(pairs, starts[sentence] + word - first - 1)
             before, flags = text.word_flags[word - 1], text.word_flags[word]
             if out[FREQUENCY, pair] == 0:
-                out[FIRST_WORD, pair], out[IN_LEAD, pair], out[CONTEXT, pair] = (
-                    capped_log(10 + word),
-                    prose == 0,
-                    context / (last - first),
-                )
+                out[FIRST_WORD, pair] = capped_log(10 + word)
+                out[IN_LEAD, pair] = prose == 0
+                out[CONTEXT, pair] = context / (last - first)
                 out[PAUSE, pair], out[QUOTED, pair] = flags & AFTER_PAUSE != 0, flags & IN_QUOTES != 0
                 out[DIGIT, pair] = (before | flags) & HAS_DIGIT != 0
                 out[BOTH_CAPITALIZED, pair] = before & flags & CAPITALIZED != 0
@@ -68,16 +60,12 @@ def pair_evidence(text: EvidenceInput, bags: Bags, edges: Edges, log_odds: Input
             out[IN_TITLE, pairs[place]] = 1
     for pair in range(out.shape[1]):
         one, two = at(edges.sources, pair), at(edges.targets, pair)
-        out[FREQUENCY, pair], out[EARLINESS, pair] = (
-            capped_log(int(out[FREQUENCY, pair])),
-            math.sqrt(out[EARLINESS, pair]),
-        )
+        out[FREQUENCY, pair] = capped_log(int(out[FREQUENCY, pair]))
+        out[EARLINESS, pair] = math.sqrt(out[EARLINESS, pair])
         out[FIRST_ODDS, pair], out[SECOND_ODDS, pair] = log_odds[one], log_odds[two]
         out[LOWER_ODDS, pair] = min(log_odds[one], log_odds[two])
-        out[FIRST_FREQUENCY, pair], out[SECOND_FREQUENCY, pair] = (
-            capped_log(bags.frequency[one]),
-            capped_log(bags.frequency[two]),
-        )
+        out[FIRST_FREQUENCY, pair] = capped_log(bags.frequency[one])
+        out[SECOND_FREQUENCY, pair] = capped_log(bags.frequency[two])
         out[FIRST_FUNCTION, pair] = text.term_flags[one] & FUNCTION_WORD != 0
         out[SECOND_FUNCTION, pair] = text.term_flags[two] & FUNCTION_WORD != 0
         out[DOCUMENT_LENGTH, pair] = capped_log(max(len(text.terms), 100))

@@ -1,4 +1,4 @@
-"""What keeps a summary readable: no fragment to fill room, and nothing said twice."""
+"""What keeps a summary readable: no fragment to use up the budget, and nothing said twice."""
 
 import numpy as np
 
@@ -59,6 +59,6 @@ def keep_readable(budget: RemainingBudget, flags: Ints, groups: Ints, taken: Int
     for sentence in taken:
         is_said[groups[sentence]] = 1
     for sentence in range(len(flags)):
-        original = budget.duplicate_group[sentence]
-        is_out = original == EXCLUDED or faults[sentence] > allowed or is_said[groups[original]]
-        candidates[sentence] = EXCLUDED if is_out else groups[original]
+        duplicate = budget.duplicate_group[sentence]
+        is_out = duplicate == EXCLUDED or faults[sentence] > allowed or is_said[groups[duplicate]]
+        candidates[sentence] = EXCLUDED if is_out else groups[duplicate]

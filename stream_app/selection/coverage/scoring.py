@@ -1,6 +1,7 @@
 """From a text to its forecast and scores. It is one call, as each call from Python costs microseconds."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ from stream_app.selection.coverage.term_evidence import term_evidence
 from stream_app.text.analysis import HEADING
 
 _HEADING_BOOST = 0.1
+
+
+class ScoredSentences(NamedTuple):
+    flags: Ints
+    groups: Ints  # near-duplicates share a number
+    scores: Floats
+    feature_boost: Floats  # the factor that the weighted features give each score
 
 
 @kernel
@@ -39,7 +47,7 @@ def predict_overlap(
 def _score_sentences(forecast: OverlapForecast, feature_boost: Floats, words: Ints, flags: Ints) -> Floats:
     """Turns the weighted sum of features in `feature_boost` into a factor, and returns the scores.
 
-    A score is a gain over the root of the length: half-way between the total and the density.
+    A score is the gain divided by the square root of the length, so that neither long nor short ones win.
     """
     scores = np.zeros(len(words))
     for sentence in range(len(words)):

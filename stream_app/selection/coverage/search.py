@@ -2,73 +2,49 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Floats, Ints, at, kernel, kernel_helper
-from stream_app.selection.budget import RemainingBudget
-from stream_app.selection.coverage.candidate_table import CandidateTable, tabulate, take
+from stream_app.jit.compiler import Ints, at, kernel, kernel_helper
+from stream_app.selection.budget import EXCLUDED, RemainingBudget, spend
+from stream_app.selection.coverage.candidate_table import CandidateTable, cover, tabulate
 from stream_app.selection.coverage.gains import OverlapForecast, repeats
-from stream_app.selection.coverage.sentence_costs import BOOST, COST
-from stream_app.text.analysis import DANGLING_OPENER
+from stream_app.selection.coverage.sentence_costs import SentenceCosts
 
-POOL, SEEDS = 64, 16
-# What is left of a summary's gain if it opens on "he" or "but" without the sentence that leads up to it.
-DANGLING_START = 0.8
+TABLE_SIZE, SEEDS = 64, 16
 
 
 @kernel
 def search(
-    forecast: OverlapForecast,
-    length: float,
-    budget: RemainingBudget,
-    costs: Floats,
-    flags: Ints,
-    order: Ints,
+    forecast: OverlapForecast, length: float, budget: RemainingBudget, costs: SentenceCosts, order: Ints,
     taken: Ints,
-) -> Ints:
-    """`order` lists the candidates, most promising first. A long summary takes several pools in turn."""
+) -> Ints:  # fmt: skip
+    """`order` lists the candidates, best first. A long summary is chosen from several tables in turn."""
     left, row_of = np.ones(len(forecast.value)), np.zeros(len(forecast.value), np.int32)
-    chosen, members = np.empty(len(order), np.int32), np.empty(POOL, np.int32)
-    used = np.zeros(len(budget.words), np.int32)
-    words, chars, opener = budget.max_words, budget.max_chars, len(budget.words)
-    count = read = 0
-    settled = taken
-    while read < len(order) and count < budget.max_sentences:
+    chosen, members = np.empty(len(order), np.int32), np.empty(TABLE_SIZE, np.int32)
+    count = seen = 0
+    settled, opener, budget = taken, len(budget.words), spend(budget, taken[:0])
+    while seen < len(order) and budget.max_sentences > 0:
         for sentence in settled:
             opener = min(opener, sentence)
             for entry in range(forecast.starts[sentence], forecast.starts[sentence + 1]):
                 left[forecast.items[entry]] *= repeats(forecast, entry, length)[1]
         size = 0
-        while read < len(order) and size < POOL:
-            members[size] = sentence = order[read]
-            read += 1
-            fits = budget.words[sentence] <= words and budget.chars[sentence] < chars
-            size += fits and not used[budget.duplicate_group[sentence]]
+        while seen < len(order) and size < TABLE_SIZE:
+            members[size] = order[seen]
+            size += budget.duplicate_group[order[seen]] != EXCLUDED
+            seen += 1
         table = tabulate(forecast, left, length, members[:size], row_of)
-        rest = RemainingBudget(
-            budget.words, budget.chars, budget.duplicate_group, words, chars, budget.max_sentences - count
-        )
-        found = _best_set(
-            table, members[:size], rest, costs, flags, opener, 1 if count else SEEDS, chosen[count:]
-        )
+        found = _best_set(table, members[:size], budget, costs, opener, 1 if count else SEEDS, chosen[count:])
         settled = chosen[count : count + found]
-        for sentence in settled:
-            words, chars = words - budget.words[sentence], chars - budget.chars[sentence] - 1
-            used[budget.duplicate_group[sentence]] = 1
-        count += found
+        budget, count = spend(budget, settled), count + found
     return chosen[:count]
 
 
 @kernel_helper
 def _best_set(
-    table: CandidateTable,
-    members: Ints,
-    budget: RemainingBudget,
-    costs: Floats,
-    flags: Ints,
-    opener: int,
-    seeds: int,
-    out: Ints,
-) -> int:
-    """Writes the set to `out`, and returns its size."""
+    table: CandidateTable, members: Ints, budget: RemainingBudget, costs: SentenceCosts, opener: int,
+    seeds: int, out: Ints,
+) -> int:  # fmt: skip
+    """Write the best set to `out`, and return its size. `opener` is the summary's first sentence so far."""
+    boost, cost, opening, _ = costs
     trial, alive = np.empty(len(members), np.int32), np.empty(len(members), np.int32)
     item_gains, gains = np.zeros(len(table.item_gains)), np.zeros(len(table.gains))
     best, best_size = -1.0, 0
@@ -81,27 +57,24 @@ def _best_set(
         words, chars, first = budget.max_words, budget.max_chars, opener
         while pick >= 0:
             trial[depth] = sentence = members[pick]
-            depth, total = depth + 1, total + costs[BOOST, sentence] * gains[pick]
+            depth, total = depth + 1, total + boost[sentence] * gains[pick]
             words, chars = words - budget.words[sentence], chars - budget.chars[sentence] - 1
-            take(table, pick, item_gains, gains)
+            cover(table, pick, item_gains, gains)
             first, group = min(first, sentence), budget.duplicate_group[sentence]
-            # The densest sentence carries on. The set may also end here, on any sentence that fits.
+            # Continue with the highest gain per cost. The set may also end here, on any sentence that fits.
             kept, pick, densest = 0, -1, -1.0
-            ending, value = -1, total * _opening(flags, first)
+            ending, value = -1, total * opening[first]
             for place in range(living if depth < budget.max_sentences else 0):
                 member = at(alive, place)
                 other = at(members, member)
-                if (
-                    budget.words[other] <= words
-                    and budget.chars[other] < chars
-                    and budget.duplicate_group[other] != group
-                ):
+                fits = budget.words[other] <= words and budget.chars[other] < chars
+                if fits and budget.duplicate_group[other] != group:
                     alive[kept] = member
                     kept += 1
-                    gain = costs[BOOST, other] * gains[member]
-                    if gain > densest * costs[COST, other]:
-                        pick, densest = member, gain / costs[COST, other]
-                    ended = (total + gain) * _opening(flags, min(first, other))
+                    gain = boost[other] * gains[member]
+                    if gain > densest * cost[other]:
+                        pick, densest = member, gain / cost[other]
+                    ended = (total + gain) * opening[min(first, other)]
                     if ended > value:
                         ending, value = other, ended
             living = kept
@@ -110,8 +83,3 @@ def _best_set(
                 for place in range(best_size):
                     out[place] = trial[place] if place < depth else ending
     return best_size
-
-
-@kernel_helper
-def _opening(flags: Ints, first: int) -> float:
-    return DANGLING_START if first > 0 and flags[first] & DANGLING_OPENER else 1.0

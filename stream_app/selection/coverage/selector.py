@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stream_app.features.inputs import FeatureOptions
 from stream_app.features.table import FeatureTable
-from stream_app.features.views import FeatureOptions
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.selection.budget import RemainingBudget
 from stream_app.selection.coverage.evidence import EvidenceInput
 from stream_app.selection.coverage.gains import OverlapForecast
 from stream_app.selection.coverage.network import USED, Network
-from stream_app.selection.coverage.scoring import predict_overlap
+from stream_app.selection.coverage.scoring import ScoredSentences, predict_overlap
 from stream_app.selection.coverage.search import search
-from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
+from stream_app.selection.coverage.sentence_costs import SentenceCosts, measure_costs
 from stream_app.selection.weighted import FeatureWeights, WeightedSelector
 from stream_app.text.analysis import AnalyzedText
 from stream_app.text.words.stemming import TextOptions, reduce_terms
@@ -29,7 +29,7 @@ _LENGTH_EFFECT = 0.8
 _WORDS_EXPLAINED = 6
 
 
-def read(text: AnalyzedText) -> EvidenceInput:
+def evidence_input(text: AnalyzedText) -> EvidenceInput:
     stems = reduce_terms(text, _STEMS)
     sentences = text.first_words, text.sentence_flags
     return EvidenceInput(
@@ -54,10 +54,10 @@ class CoverageSelector:
         feature_boost = np.zeros(len(text.budget_words))
         if self.weights.names:
             feature_boost = WeightedSelector(self.weights).rank(table).scores
-        seen = predict_overlap(
-            read(text), text.budget_words, self.terms, self.pairs, self.pair_weight, feature_boost
+        predicted = predict_overlap(
+            evidence_input(text), text.budget_words, self.terms, self.pairs, self.pair_weight, feature_boost
         )
-        return CoverageRanking(table, feature_boost, *seen)
+        return CoverageRanking(table, feature_boost, *predicted)
 
 
 class CoverageRanking(NamedTuple):
@@ -69,19 +69,16 @@ class CoverageRanking(NamedTuple):
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
         flags = self.table.text.sentence_flags
-        candidates, costs = np.empty_like(flags), np.empty((3, len(flags)))
-        words, count = measure_costs(
-            budget, flags, self.groups, self.scores, self.feature_boost, taken, candidates, costs
-        )
-        budget = RemainingBudget(
-            budget.words, budget.chars, candidates, budget.max_words, budget.max_chars, budget.max_sentences
-        )
-        order = costs[SEARCH_PRIORITY].argsort(kind="stable")[:count].astype(np.int32)
-        chosen = search(self.forecast, length_factor(words), budget, costs, flags, order, taken).tolist()
+        sentences = ScoredSentences(flags, self.groups, self.scores, self.feature_boost)
+        candidates, costs = np.empty_like(flags), SentenceCosts(*map(np.empty, [len(flags)] * 4))
+        words, count = measure_costs(budget, sentences, taken, candidates, costs)
+        budget = RemainingBudget(budget.words, budget.chars, candidates, *budget[3:])
+        order = costs.search_priority.argsort(kind="stable")[:count].astype(np.int32)
+        chosen = search(self.forecast, length_factor(words), budget, costs, order, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:
-        bags, names = self.table.views(EVERY_WORD).term_bags, spellings(self.table.text)
+        bags, names = self.table.inputs(EVERY_WORD).term_bags, spellings(self.table.text)
         odds = self.forecast.odds[USED, : len(bags.frequency)]
         starts, items, item_gains = bags.starts.tolist(), bags.items.tolist(), (odds / (1 + odds)).tolist()
         shares = (self.feature_boost / np.sqrt(np.maximum(1, self.table.text.budget_words))).tolist()

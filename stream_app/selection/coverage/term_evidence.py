@@ -10,13 +10,7 @@ import numpy as np
 from stream_app.features.bags import Bags, Edges
 from stream_app.jit.compiler import Ints, at, kernel, kernel_helper
 from stream_app.selection.coverage.evidence import NOT_PROSE, EvidenceInput, Inputs, capped_log
-from stream_app.text.analysis import (
-    CAPITALIZED,
-    FUNCTION_WORD,
-    HAS_DIGIT,
-    IN_BRACKETS,
-    IN_QUOTES,
-)
+from stream_app.text.analysis import CAPITALIZED, FUNCTION_WORD, HAS_DIGIT, IN_BRACKETS, IN_QUOTES
 
 # Stored networks depend on this order.
 FREQUENCY = 0
@@ -100,11 +94,9 @@ def term_evidence(text: EvidenceInput, bags: Bags, edges: Edges) -> Inputs:
             term, flags = at(text.terms, word), text.word_flags[word]
             if term == seen:
                 seen += 1
-                out[FIRST_WORD, term], out[FIRST_SENTENCE, term], out[FIRST_SHARE, term] = (
-                    capped_log(10 + word),
-                    capped_log(1 + prose),
-                    word / words,
-                )
+                out[FIRST_WORD, term] = capped_log(10 + word)
+                out[FIRST_SENTENCE, term] = capped_log(1 + prose)
+                out[FIRST_SHARE, term] = word / words
                 out[DIGIT, term] = flags & HAS_DIGIT != 0
             out[EARLINESS, term] += 1 / (2 + prose)
             out[CAPITALS, term] += flags & CAPITALIZED != 0 and word > first
@@ -114,24 +106,18 @@ def term_evidence(text: EvidenceInput, bags: Bags, edges: Edges) -> Inputs:
                 out[IN_HEADING, term] += not is_prose
                 quoted += flags & IN_QUOTES != 0
             out[OPENS_SENTENCE, term] += 4 / (4 + word - first)
-            out[TITLE_CONTEXT, term], out[LEAD_CONTEXT, term] = (
-                max(out[TITLE_CONTEXT, term], title),
-                max(out[LEAD_CONTEXT, term], lead_share),
-            )
+            out[TITLE_CONTEXT, term] = max(out[TITLE_CONTEXT, term], title)
+            out[LEAD_CONTEXT, term] = max(out[LEAD_CONTEXT, term], lead_share)
             out[TOPIC_CONTEXT, term] += topic
             all_topic += topic
         prose += is_prose
 
     variety = math.log(1 + out.shape[1]) / math.log(2 + words)
     for term in range(out.shape[1]):
-        out[FREQUENCY, term], out[SPREAD, term] = (
-            capped_log(bags.frequency[term]),
-            capped_log(bags.spread[term]),
-        )
-        out[STEM_FREQUENCY, term], out[STEM_IN_TITLE, term] = (
-            capped_log(stems[_COUNT, text.stems[term]]),
-            stems[_TITLE, text.stems[term]],
-        )
+        out[FREQUENCY, term] = capped_log(bags.frequency[term])
+        out[SPREAD, term] = capped_log(bags.spread[term])
+        out[STEM_FREQUENCY, term] = capped_log(stems[_COUNT, text.stems[term]])
+        out[STEM_IN_TITLE, term] = stems[_TITLE, text.stems[term]]
         out[EARLINESS, term] = math.log(out[EARLINESS, term])
         out[LENGTH, term] = capped_log(min(20, text.term_spans[term, 1] - text.term_spans[term, 0]))
         out[IS_FUNCTION, term] = text.term_flags[term] & FUNCTION_WORD != 0
@@ -139,13 +125,9 @@ def term_evidence(text: EvidenceInput, bags: Bags, edges: Edges) -> Inputs:
         for row in _MEANS:
             out[row, term] *= each
         out[TOPIC_CONTEXT, term] *= each * words / (1 + all_topic)
-        out[DOCUMENT_LENGTH, term], out[DOCUMENT_VARIETY, term] = (
-            capped_log(max(words, 100)),
-            10 * min(variety, 0.95),
-        )
-        out[DOCUMENT_QUOTES, term], out[DOCUMENT_LEAD, term] = (
-            math.sqrt(quoted / words),
-            min(3, 10 * like_lead / sentences),
-        )
+        out[DOCUMENT_LENGTH, term] = capped_log(max(words, 100))
+        out[DOCUMENT_VARIETY, term] = 10 * min(variety, 0.95)
+        out[DOCUMENT_QUOTES, term] = math.sqrt(quoted / words)
+        out[DOCUMENT_LEAD, term] = min(3, 10 * like_lead / sentences)
         out[DOCUMENT_HAS_TITLE, term] = len(text.title_terms) > 0
     return out

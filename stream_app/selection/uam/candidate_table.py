@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 
 from stream_app.jit.compiler import Floats, Ints, kernel_helper
 from stream_app.selection.budget import RemainingBudget
-from stream_app.selection.uam.sentence_features import THETA, W_C, W_O, SentenceFeatures
+from stream_app.selection.uam.sentence_features import THETA, W_C, W_O, SentenceFeatures, score_sentences
 
 Sets = NDArray[np.int64]
 
-POOL_SIZE = 63
+TABLE_SIZE = 63
 
 # Powers of two all differ modulo 67.
 _BIT_OF_REMAINDER = np.zeros(67, np.int64)
-_BIT_OF_REMAINDER[[2**bit % 67 for bit in range(POOL_SIZE)]] = range(POOL_SIZE)
+_BIT_OF_REMAINDER[[2**bit % 67 for bit in range(TABLE_SIZE)]] = range(TABLE_SIZE)
 
 # The columns of `CandidateTable.members`.
 WORDS, CHARS, OVERLAPS, NEIGHBOURS = range(4)
@@ -25,12 +25,12 @@ class CandidateTable(NamedTuple):
     # For each member: its two costs, the set that it overlaps, and the set in its paragraph.
     members: Sets
     gains: Floats  # what it adds to the sentences that are in the summary already
-    coverage: Floats  # and what more, if it is the first of its paragraph
+    coverage: Floats  # what it adds besides, if it is the first one chosen from its paragraph
     overlap_weight: float
     max_words: int
     max_chars: int
     max_sentences: int
-    # The share of an average sentence that a word is, and a character.
+    # One word and one character, as shares of an average sentence.
     word_share: float
     char_share: float
 
@@ -51,14 +51,10 @@ def size_of(members: int) -> int:
 
 @kernel_helper
 def build_table(
-    features: SentenceFeatures,
-    weights: Floats,
-    scores: Floats,
-    budget: RemainingBudget,
-    sentences: Ints,
-    taken: Ints,
+    features: SentenceFeatures, weights: Floats, budget: RemainingBudget, sentences: Ints, taken: Ints
 ) -> CandidateTable:
-    size = len(sentences)
+    """A table of `sentences`, for a summary that already holds `taken`."""
+    size, (scores, _) = len(sentences), score_sentences(features, weights)
     members, gains, coverage = np.zeros((size, 4), np.int64), np.zeros(size), np.zeros(size)
     holders, in_paragraph = _index(features, sentences)
     shared, covered = np.zeros(size, np.int32), 0
@@ -75,19 +71,10 @@ def build_table(
         members[member, NEIGHBOURS] = in_paragraph[features.paragraphs[sentence]]
         gains[member] += scores[sentence]
         coverage[member] = 0.0 if covered >> member & 1 else weights[W_C]
-    word_share, char_share = _shares(budget)
-    places = min(budget.max_sentences, size)
-    return CandidateTable(
-        members,
-        gains,
-        coverage,
-        weights[W_O],
-        budget.max_words,
-        budget.max_chars,
-        places,
-        word_share,
-        char_share,
-    )
+    total = len(budget.words)
+    shares = total / max(budget.words.sum(), 1), total / (budget.chars.sum() + total)
+    words, chars, places = budget.max_words, budget.max_chars, min(budget.max_sentences, size)
+    return CandidateTable(members, gains, coverage, weights[W_O], words, chars, places, *shares)
 
 
 @kernel_helper
@@ -101,15 +88,6 @@ def _index(features: SentenceFeatures, sentences: Ints) -> tuple[Sets, Sets]:
         for place in range(features.content.starts[sentence], features.content.starts[sentence + 1]):
             holders[features.content.items[place]] |= 1 << member
     return holders, in_paragraph
-
-
-@kernel_helper
-def _shares(budget: RemainingBudget) -> tuple[float, float]:
-    words = chars = 0
-    for sentence in range(len(budget.words)):
-        words += budget.words[sentence]
-        chars += budget.chars[sentence] + 1
-    return len(budget.words) / max(words, 1), len(budget.words) / chars
 
 
 @kernel_helper

@@ -7,7 +7,7 @@ from stream_app.selection.uam.candidate_table import (
     CHARS,
     NEIGHBOURS,
     OVERLAPS,
-    POOL_SIZE,
+    TABLE_SIZE,
     WORDS,
     CandidateTable,
     Sets,
@@ -16,18 +16,18 @@ from stream_app.selection.uam.candidate_table import (
 )
 
 POPULATION = 16
-# It stops after so many children in a row with no better set, for each sentence of the pool.
+# The search stops after this many children per candidate have brought no better set.
 PATIENCE = 20
 MAX_CHILDREN = 3000
 
-_FULL_POOL = 2**POOL_SIZE - 1
+_FULL_TABLE = 2**TABLE_SIZE - 1
 
 
 @kernel_helper
 def evolve(table: CandidateTable, seed: int, may_be_empty: bool) -> int:
     """The fittest set that was found."""
     size = len(table.gains)
-    everything = _FULL_POOL >> (POOL_SIZE - size)
+    everything = _FULL_TABLE >> (TABLE_SIZE - size)
     sets, fitness = np.zeros(POPULATION, np.int64), np.full(POPULATION, -np.inf)
     best, best_fitness, best_born, state = 0, -np.inf, 0, seed
     if may_be_empty:
@@ -37,9 +37,9 @@ def evolve(table: CandidateTable, seed: int, may_be_empty: bool) -> int:
         state, mask = _random(state)
         mother, father = _tournament(sets, fitness, dice), _tournament(sets, fitness, dice >> 8)
         inherited = (mother & father) | ((mother ^ father) & mask)
-        # The pool is in order of merit, so the first child is the greedy set.
+        # Candidates are sorted by fitness per cost, so the first child is the greedy set.
         mutant, turn = (_draw(dice >> 16, size), _draw(dice >> 32, size)) if born else (0, 0)
-        # Mutation: one gene is gained, and a half or a quarter are lost, to make room for others.
+        # Mutation: one gene is gained, and a half or a quarter are lost, so that others can fit.
         state, spared = _random(state)
         inherited &= spared | (spared >> 1 if dice >> 48 & 1 else 0)
         child, child_fitness = _grow(table, 1 << mutant, inherited, everything, turn)
@@ -57,7 +57,7 @@ def _grow(
 ) -> tuple[int, float]:
     """The mutant gene, the inherited ones that fit beside it, then any that fit and raise the fitness.
 
-    Members are tried from `turn` on, and round again.
+    Members are tried from `turn` on, wrapping round to the first.
     """
     chosen, total, later = 0, 0.0, -1 << turn
     words, chars, count = table.max_words, table.max_chars, table.max_sentences
@@ -67,15 +67,12 @@ def _grow(
         while rest and count:
             member = lowest(rest)
             rest &= rest - 1
-            words_left, chars_left = (
-                words - table.members[member, WORDS],
-                chars - table.members[member, CHARS],
-            )
+            words_left = words - table.members[member, WORDS]
+            chars_left = chars - table.members[member, CHARS]
             if words_left < 0 or chars_left < 0:
                 continue
-            gain = table.gains[member] - table.overlap_weight * size_of(
-                chosen & table.members[member, OVERLAPS]
-            )
+            overlaps = size_of(chosen & table.members[member, OVERLAPS])
+            gain = table.gains[member] - table.overlap_weight * overlaps
             if not chosen & table.members[member, NEIGHBOURS]:
                 gain += table.coverage[member]
             relief = _penalty(table, words, chars, count) - _penalty(table, words_left, chars_left, count - 1)
@@ -88,7 +85,7 @@ def _grow(
 
 @kernel_helper
 def _penalty(table: CandidateTable, words: int, chars: int, sentences: int) -> float:
-    """The last term of formula 1, from the room that is left under the tightest limit, in sentences."""
+    """The last term of formula 1, from the budget that is left under the tightest limit, in sentences."""
     shortfall = min(words * table.word_share, chars * table.char_share, float(sentences))
     return shortfall * shortfall
 
@@ -101,7 +98,7 @@ def _tournament(sets: Sets, fitness: Floats, dice: int) -> int:
 
 @kernel_helper
 def _replace_weakest(sets: Sets, fitness: Floats, child: int, child_fitness: float) -> None:
-    """No set lives twice, which keeps so small a population varied."""
+    """A set that is already in the population is not added again, which keeps the population varied."""
     weakest = 0
     for place in range(POPULATION):
         if sets[place] == child:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from stream_app.features.inputs import FeatureOptions
 from stream_app.features.table import FeatureTable
 from stream_app.features.topic.background import Background
 from stream_app.features.topic.term_weights import weigh_terms
-from stream_app.features.views import FeatureOptions
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.selection.budget import RemainingBudget
 from stream_app.selection.uam.search import search
 from stream_app.selection.uam.sentence_features import (
-    OWN_TERMS,
+    SCORE_PARTS,
     SentenceFeatures,
     measure_sentences,
-    own_terms,
+    score_sentences,
 )
 
 
@@ -22,13 +22,13 @@ class UamRanking(NamedTuple):
     features: SentenceFeatures
     weights: Floats
     scores: Floats
-    terms: Floats
+    parts: Floats
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
         return search(self.features, self.weights, budget, taken)
 
     def contributions(self) -> list[dict[str, float]]:
-        return [dict(zip(OWN_TERMS, row, strict=True)) for row in self.terms.tolist()]
+        return [dict(zip(SCORE_PARTS, row, strict=True)) for row in self.parts.tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,5 +45,5 @@ class UamSelector:
             # Nearly every pair of sentences would overlap in "the" and "of".
             options = options._replace(text=replace(options.text, stop_words="auto"))
         term_weights = weigh_terms(table.text, self.background).weights
-        features = measure_sentences(table.text, table.views(options).term_bags, term_weights)
-        return UamRanking(features, self.weights, *own_terms(features, self.weights))
+        features = measure_sentences(table.text, table.inputs(options).term_bags, term_weights)
+        return UamRanking(features, self.weights, *score_sentences(features, self.weights))

@@ -1,4 +1,4 @@
-"""What the fitness reads of each sentence, and the terms that a sentence earns on its own."""
+"""The sentence features that the fitness uses, and the score that a sentence earns on its own."""
 
 from typing import NamedTuple
 
@@ -15,12 +15,12 @@ from stream_app.text.analysis import (
     AnalyzedText,
 )
 
-# A vector of weights, under the names that the model file gives them. The first six are a sentence's own.
-OWN_TERMS = ("length", "sentence_position", "paragraph_position", "complete", "question", "topic")
-PARAMETERS = (*OWN_TERMS, "coverage", "overlap", "alpha", "beta", "theta")
+# A vector of weights, under the names that the model file gives them. The first six score one sentence.
+SCORE_PARTS = ("length", "sentence_position", "paragraph_position", "complete", "question", "topic")
+PARAMETERS = (*SCORE_PARTS, "coverage", "overlap", "alpha", "beta", "theta")
 W_L, W_W, W_T, W_V, W_I, W_CHI, W_C, W_O, ALPHA, BETA, THETA = range(len(PARAMETERS))
 
-# The step of the paper's fixed-point weights, so no denominator of theirs is changed unless it is zero.
+# The paper's weights are multiples of this, so the guard changes none of its denominators except zero.
 SMALLEST_DENOMINATOR = 1 / 16
 FEWEST_WORDS_OF_A_CLAUSE = 4
 
@@ -56,7 +56,7 @@ def measure_sentences(text: AnalyzedText, content: Bags, term_weights: Floats) -
 
 
 def _looks_complete(flags: Ints, lengths: Ints) -> Bools:
-    """Stands in for "has a subject and a verb". Thai and transcripts have no stops to ask for."""
+    """Approximates "has a subject and a verb". A final stop is required only if the text has any."""
     stopped = flags & ENDS_WITH_STOP != 0
     is_prose = (flags & (HEADING | BOILERPLATE) == 0) & (lengths >= FEWEST_WORDS_OF_A_CLAUSE)
     complete: Bools = is_prose & stopped if stopped.any() else is_prose
@@ -91,16 +91,16 @@ def _topic_sums(terms: Ints, first_words: Ints, term_weights: Floats) -> Floats:
 
 @kernel_helper
 def _guarded(denominator: float) -> float:
-    """It keeps its sign: the paper's 2004 weights count on negative ones."""
+    """Keep a denominator away from zero. Its sign stays, as the paper's 2004 weights need negative ones."""
     if denominator < 0:
         return min(denominator, -SMALLEST_DENOMINATOR)
     return max(denominator, SMALLEST_DENOMINATOR)
 
 
 @kernel
-def own_terms(features: SentenceFeatures, weights: Floats) -> tuple[Floats, Floats]:
-    """Each sentence's sum of the weighted OWN_TERMS, and those terms in a row for each sentence."""
-    sums, rows = np.zeros(len(features.lengths)), np.empty((len(features.lengths), len(OWN_TERMS)))
+def score_sentences(features: SentenceFeatures, weights: Floats) -> tuple[Floats, Floats]:
+    """Each sentence's sum of the weighted SCORE_PARTS, and those parts, in a row for each sentence."""
+    sums, rows = np.zeros(len(features.lengths)), np.empty((len(features.lengths), len(SCORE_PARTS)))
     for each in range(len(sums)):
         rows[each, W_L] = features.lengths[each]
         rows[each, W_W] = 1 / _guarded(weights[ALPHA] + features.places[each])
@@ -108,7 +108,7 @@ def own_terms(features: SentenceFeatures, weights: Floats) -> tuple[Floats, Floa
         rows[each, W_V] = 1.0 if features.complete[each] else 0.0
         rows[each, W_I] = -1.0 if features.questions[each] else 0.0
         rows[each, W_CHI] = features.topic[each]
-        for term in range(len(OWN_TERMS)):
+        for term in range(len(SCORE_PARTS)):
             rows[each, term] *= weights[term]
             sums[each] += rows[each, term]
     return sums, rows

@@ -1,21 +1,20 @@
 """The word lists of each script's languages, read from `lists/` into a table that kernels search."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import stopwordsiso
 from numpy.typing import NDArray
 
-from stream_app.jit.compiler import Hashes, Ints, kernel
+from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.hash_table import HashTable, add, find, new_table
 from stream_app.text.analysis import CLOSED_CLASS, FUNCTION_WORD, NEGATION
 from stream_app.text.unicode.characters import FOLDS, FULL_STOP, PADDING, PAUSE, STOP, read_characters
 from stream_app.text.unicode.folding import hash_span
-from stream_app.text.words.terms import find_slot, new_slots
 
 Flags = NDArray[np.int16]
 
@@ -54,16 +53,18 @@ _PUNCTUATION = {"stops": STOP, "full_stops": FULL_STOP, "pauses": PAUSE}
 _FOLDER = files(__package__) / "lists"
 
 
-@dataclass(frozen=True, slots=True)
-class Lexicon:
-    """`flags` and `votes` have a row for each key and a column for each language, the unknown one first."""
+class WordLists(NamedTuple):
+    """`flags` and `votes` have a row for each word and a column for each language, the unknown one first."""
 
+    table: HashTable
+    flags: Flags
+    votes: Flags  # how strongly the word points to the language
+
+
+class Lexicon(NamedTuple):
     languages: tuple[str, ...]
     ordinal_dots: tuple[bool, ...]  # whether the language writes "3." for "third"
-    slots: Ints
-    keys: Hashes
-    flags: Flags
-    votes: Flags
+    lists: WordLists
     punctuation: Ints  # rows of a code point and the kind that it has in this script
 
 
@@ -79,8 +80,8 @@ def lexicon_of(script: str) -> Lexicon:
     ]
     shared = (read_lists(_FOLDER, "any"), settings)
     entries += [(listed, -1, flags) for table in shared for listed, flags in _own(table)]
-    slots, keys, rows = index_words([word for listed, _, _ in entries for word in listed])
-    flags = np.zeros((len(keys), len(tables)), np.int16)
+    index, rows = index_words([word for listed, _, _ in entries for word in listed])
+    flags = np.zeros((rows.max(initial=-1) + 1, len(tables)), np.int16)
     ends = np.cumsum([len(listed) for listed, _, _ in entries], dtype=int)
     for (listed, column, bits), end in zip(entries, ends, strict=True):
         flags[rows[end - len(listed) : end], column if column >= 0 else slice(None)] |= bits
@@ -88,10 +89,7 @@ def lexicon_of(script: str) -> Lexicon:
     return Lexicon(
         languages=tuple(tables),
         ordinal_dots=tuple(table.get("ordinal_dot", False) for table in tables.values()),
-        slots=slots,
-        keys=keys,
-        flags=flags,
-        votes=_votes(flags),
+        lists=WordLists(index, flags, _votes(flags)),
         punctuation=np.array(marks, np.int32).reshape(-1, 2),
     )
 
@@ -130,27 +128,28 @@ def _votes(flags: Flags) -> Flags:
     return np.asarray(votes * (0.5 + 0.5 / sharing.astype(np.float32)), np.int16)
 
 
-def index_words(entries: list[str]) -> tuple[Ints, Hashes, Ints]:
-    """A hash table of the entries, and each entry's row in it."""
+@kernel_helper
+def listed_flags(lists: WordLists, key: np.uint64, column: int) -> int:
+    """The flags that one language's lists give the word with this hash, or 0."""
+    row = find(lists.table, key)
+    return int(lists.flags[row, column]) if row >= 0 else 0
+
+
+def index_words(entries: list[str]) -> tuple[HashTable, Ints]:
+    """A hash table of the entries, and each entry's row in it. Rows are numbered by first occurrence."""
     codes, _, _ = read_characters("\n".join(entries).replace("_", " ") + PADDING)
-    slots, keys = new_slots(len(entries)), np.empty(len(entries), np.uint64)
-    rows = np.empty(len(entries), np.int32)
-    return slots, keys[: _insert_lines(codes, FOLDS, slots, keys, rows)], rows
+    table, rows = new_table(len(entries)), np.empty(len(entries), np.int32)
+    _insert_lines(codes, FOLDS, table, rows)
+    return table, rows
 
 
 @kernel
-def _insert_lines(codes: Ints, folds: Hashes, slots: Ints, keys: Hashes, rows: Ints) -> int:
+def _insert_lines(codes: Ints, folds: Hashes, table: HashTable, rows: Ints) -> None:
     count = end = 0
     for line in range(len(rows)):
         start = end
         while codes[end] != 0x0A:
             end += 1
-        key = hash_span(codes, folds, start, end)
-        slot = find_slot(slots, keys, key)
-        if not slots[slot]:
-            keys[count] = key
-            count += 1
-            slots[slot] = count
-        rows[line] = slots[slot] - 1
+        rows[line] = add(table, hash_span(codes, folds, start, end), count)
+        count += rows[line] == count
         end += 1
-    return count

@@ -15,28 +15,28 @@ from stream_app.text.unicode.characters import (
     VOWEL,
 )
 from stream_app.text.unicode.scripts import HANGUL
-from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, KINDS, LETTERS, LISTED, START
+from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, KINDS, LETTERS, LEXICON, START
 
 _ROMAN_DIGITS = tuple(map(ord, "IVX"))
 
 
 @kernel_helper
 def is_starter(words: Ints, word: int) -> bool:
-    """A function word with a capital, which only the start of a sentence explains."""
+    """Whether this is a capitalized function word, which is a sign that a sentence starts here."""
     is_initial = (words[LETTERS, word] == 1) & (words[GAP, word + 1] & DOT != 0)
     is_capital = (words[FIRST, word] & UPPER != 0) & (words[FLAGS, word] & ALL_CAPITALS == 0)
-    return bool(is_capital & (words[LISTED, word] & COMMON != 0) & ~is_initial)
+    return bool(is_capital & (words[LEXICON, word] & COMMON != 0) & ~is_initial)
 
 
 @kernel_helper
 def dot_ends_sentence(
     codes: Ints, words: Ints, first: int, last: int, ordinal_dot: bool, has_own_stop: bool
 ) -> bool:
-    """For one dot after the word `last`, and before anything but a small letter.
+    """Whether a single dot after the word `last` ends the sentence. No small letter follows the dot.
 
     `has_own_stop` says that the text ends its sentences with another mark, such as the danda.
     """
-    kinds, letters, listed = words[KINDS, last], words[LETTERS, last], words[LISTED, last]
+    kinds, letters, listed = words[KINDS, last], words[LETTERS, last], words[LEXICON, last]
     if not kinds & LETTER or _is_roman(codes, words[START, last], words[END, last]):
         if last == first and letters <= 3:
             return False  # the number of an item
@@ -64,7 +64,7 @@ def _is_roman(codes: Ints, start: int, end: int) -> bool:
 
 @kernel_helper
 def _ends_after_cased_word(words: Ints, first: int, last: int, is_unit: bool) -> bool:
-    kinds, letters, listed = words[KINDS, last], words[LETTERS, last], words[LISTED, last]
+    kinds, letters, listed = words[KINDS, last], words[LETTERS, last], words[LEXICON, last]
     word = last + 1
     is_small = not kinds & (UPPER | DOT)
     if is_small and letters == 1:

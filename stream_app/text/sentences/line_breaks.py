@@ -15,7 +15,7 @@ from stream_app.text.unicode.characters import (
     SPACE,
     UPPER,
 )
-from stream_app.text.words.tokenizer import BREAK, END, FIRST, FLAGS, GAP, KINDS, LETTERS, LISTED, START
+from stream_app.text.words.tokenizer import BREAK, END, FIRST, FLAGS, GAP, KINDS, LETTERS, LEXICON, START
 
 SENTENCE, PARAGRAPH = 1, 2  # the values of the BREAK row
 _NARROWEST_WRAP, _WIDEST_WRAP = 20, 130
@@ -25,7 +25,7 @@ _COMMAS = tuple(map(ord, ",，、،"))
 
 @kernel
 def break_at_lines(codes: Ints, kinds: Ints, words: Ints, count: int, lines: Ints) -> None:
-    """`lines` has room for the first word of every line."""
+    """Mark the line breaks that end a paragraph. `lines` is scratch space for the first word of each."""
     total = 1
     lines[0] = 0
     for word in range(1, count):
@@ -42,12 +42,9 @@ def break_at_lines(codes: Ints, kinds: Ints, words: Ints, count: int, lines: Int
         is_full = 0.8 * width <= reach and max(length, next_length) <= 1.4 * width
         if _line_breaks(codes, kinds, words, word) > 1:
             words[BREAK, word] = PARAGRAPH
-        elif opens_item(codes, kinds, words, word + 0):
-            if (
-                not is_full
-                or words[GAP, word] & (BULLET | DASH)
-                or not words[LISTED, word - 1] & CLOSED_CLASS
-            ):
+        elif opens_item(codes, kinds, words, word):
+            is_unfinished = is_full and words[LEXICON, word - 1] & CLOSED_CLASS
+            if not is_unfinished or words[GAP, word] & (BULLET | DASH):
                 words[BREAK, word] = PARAGRAPH
         elif not is_full and (words[BREAK, word] or not _runs_on(codes, words, word, length)):
             words[BREAK, word] = PARAGRAPH
@@ -88,7 +85,7 @@ def _runs_on(codes: Ints, words: Ints, word: int, length: int) -> bool:
     if words[FIRST, word] & LOWER and not words[KINDS, word] & UPPER:
         return True
     last = word - 1
-    is_unfinished = words[LISTED, last] & CLOSED_CLASS and words[FIRST, last] & LOWER
+    is_unfinished = words[LEXICON, last] & CLOSED_CLASS and words[FIRST, last] & LOWER
     if words[GAP, word] & ANY_STOP:
         return False
     return bool(length >= _NARROWEST_WRAP and (is_unfinished or codes[words[END, last]] in _COMMAS))

@@ -28,18 +28,18 @@ from stream_app.text.unicode.characters import (
     VOWEL,
 )
 from stream_app.text.unicode.scripts import HAN, HANGUL, KATAKANA
-from stream_app.text.words.tokenizer import BREAK, END, FIRST, FLAGS, GAP, KINDS, LETTERS, LISTED, START
+from stream_app.text.words.tokenizer import BREAK, END, FIRST, FLAGS, GAP, KINDS, LETTERS, LEXICON, START
 
 _ELLIPSIS, _SEMICOLON = map(ord, "…;")
 _ADDRESS_MARKS = tuple(map(ord, "/@\\_="))
-_NO, _YES, _ASK_THE_WORD = range(3)
+_NO, _YES, _DEPENDS_ON_WORD = range(3)
 _LONGEST_ABBREVIATION = 6  # letters
 _LONGEST_ASIDE, _LONGEST_ATTRIBUTION, _LONGEST_QUOTATION = 6, 15, 60  # words
 
 
 @kernel
 def apply_local_punctuation(codes: Ints, kinds: Ints, words: Ints, script: int, rules: Ints) -> None:
-    """Give marks the meaning that they have in this script: ";" asks in Greek, ":" stops in Armenian."""
+    """Give marks their meaning in this script: ";" is "?" in Greek, ":" is "." in Armenian."""
     for word in range(1, words.shape[1]):
         before, after = words[FIRST, word - 1], words[FIRST, word]
         if before & LETTER and before >> SCRIPT_SHIFT != script and after >> SCRIPT_SHIFT != script:
@@ -68,7 +68,7 @@ def break_at_stops(codes: Ints, kinds: Ints, words: Ints, count: int, ordinal_do
             verdict = _judge(kinds, words, first, word, at, stops, dots, after)
             if verdict != _NO and not (stops & FULL_STOP or after & SPACE):
                 verdict *= _is_missing_space(codes, kinds, words, word, after)
-            if verdict == _ASK_THE_WORD:
+            if verdict == _DEPENDS_ON_WORD:
                 verdict = dot_ends_sentence(codes, words, first, word - 1, ordinal_dot, has_own_stop)
             words[BREAK, word] = verdict
         if words[BREAK, word] or (gap & NEWLINE and words[FIRST, word] & DIGIT):  # it may number an item
@@ -98,7 +98,7 @@ def _judge(
     last, following = word - 1, words[FIRST, word]
     is_closed = after & CLOSES
     is_comment = kinds[at - 1] & (OPENS | QUOTE) == OPENS  # "(!)" or "[...]"
-    if after & PAUSE or is_comment or (is_closed and words[LISTED, word] & CONTINUES):
+    if after & PAUSE or is_comment or (is_closed and words[LEXICON, word] & CONTINUES):
         return _NO
     if kinds[at] & INSIDE_BRACKETS and not words[FLAGS, max(first, last - _LONGEST_ASIDE)] & IN_BRACKETS:
         return _YES if is_closed and is_starter(words, word) else _NO
@@ -109,12 +109,12 @@ def _judge(
     if following & LOWER and not words[KINDS, word] & UPPER:
         return _YES if _ends_before_small_letter(words, first, last, dots, after) else _NO
     if dots > 1 and not words[GAP, word] & CLOSES:
-        is_unfinished = words[LISTED, last] & CLOSED_CLASS and not following & UPPER
+        is_unfinished = words[LEXICON, last] & CLOSED_CLASS and not following & UPPER
         return _NO if is_unfinished or last == first or following & DIGIT or not after & SPACE else _YES
     if stops & STOP:
         return _NO if is_closed and after & DASH and not following & UPPER else _YES
     is_apart = at > words[END, last] and not kinds[at - 1] & SPACE
-    return _YES if is_apart or (is_closed and last > first) else _ASK_THE_WORD
+    return _YES if is_apart or (is_closed and last > first) else _DEPENDS_ON_WORD
 
 
 @kernel_helper
@@ -132,18 +132,18 @@ def _is_reported(words: Ints, first: int, word: int) -> bool:
         end += 1
         if end > first + _LONGEST_QUOTATION:
             return False
-    if end > word and (words[LISTED, end] & CONTINUES or not words[FLAGS, first] & IN_QUOTES):
+    if end > word and (words[LEXICON, end] & CONTINUES or not words[FLAGS, first] & IN_QUOTES):
         return True
     for last in range(end, min(end + _LONGEST_ATTRIBUTION, words.shape[1] - 1)):
         if words[GAP, last + 1] & (ANY_STOP | OPENS | NEWLINE):
-            return bool(words[LISTED, last] & SPEECH and not words[GAP, last + 1] & PAUSE)
+            return bool(words[LEXICON, last] & SPEECH and not words[GAP, last + 1] & PAUSE)
     return False
 
 
 @kernel_helper
 def _ends_before_small_letter(words: Ints, first: int, last: int, dots: int, after: int) -> bool:
     """A small letter continues the sentence, unless the writer does without capitals."""
-    kinds, listed, letters = words[KINDS, last], words[LISTED, last], words[LETTERS, last]
+    kinds, listed, letters = words[KINDS, last], words[LEXICON, last], words[LETTERS, last]
     if after & BULLET:
         return True
     if after & (CLOSES | DASH | OPENS) | listed & (PREFIX | ABBREVIATION) | kinds & (DOT | DIGIT):
@@ -151,7 +151,7 @@ def _ends_before_small_letter(words: Ints, first: int, last: int, dots: int, aft
     if dots > 1 or letters < 2 or not kinds & VOWEL:
         return False
     if words[FIRST, first] & LOWER or (
-        words[LISTED, last + 1] & (COMMON | CLOSED_CLASS) == COMMON and letters > 3
+        words[LEXICON, last + 1] & (COMMON | CLOSED_CLASS) == COMMON and letters > 3
     ):
         return True
     return bool(dots and words[FIRST, last] & LOWER and (listed & COMMON or letters > _LONGEST_ABBREVIATION))
@@ -177,5 +177,5 @@ def _is_missing_space(codes: Ints, kinds: Ints, words: Ints, word: int, after: i
     if words[FLAGS, word] & ALL_CAPITALS:  # a subheading, run in
         is_heading = words[FLAGS, word + 1] & ALL_CAPITALS or words[LETTERS, word] > 4
         return bool(is_heading and not words[FLAGS, last] & ALL_CAPITALS)
-    is_word = words[LISTED, word] & FUNCTION_WORD or words[LETTERS, word] > 3
+    is_word = words[LEXICON, word] & FUNCTION_WORD or words[LETTERS, word] > 3
     return bool(following & UPPER and (is_word or after or before & LOWER))

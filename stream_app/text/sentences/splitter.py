@@ -48,14 +48,14 @@ def _whole_text(kinds: Ints, length: int) -> Ints:
 
 @kernel
 def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints) -> int:
-    """Turn breaks between words into offsets. Lines without a word, such as rules, stand alone."""
+    """Turn breaks between words into offsets. A line without a word, such as "---", is its own sentence."""
     total = start = first = paragraph = 0
     for word in range(count + 1):
         is_inner = 0 < word < count
         if is_inner and not words[BREAK, word]:
             continue
-        low = words[END, word - 1] + 0 if word else 0
-        high = words[START, word] + 0 if word < count else length
+        low = words[END, word - 1] if word else 0
+        high = words[START, word] if word < count else length
         # The sentence before ends at `end` and the next starts at `resume`: the gap's outer line breaks.
         end, resume = low, high
         while end < high and not kinds[end] & NEWLINE:
@@ -76,7 +76,7 @@ def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints)
 
 @kernel_helper
 def _cut_between(kinds: Ints, low: int, high: int) -> int:
-    """What clings to the next word goes with it, and so do opening marks and dashes before that."""
+    """Where to split a gap. Marks attached to the next word, opening marks and dashes go with that word."""
     cut = high
     while cut > low and not kinds[cut - 1] & (SPACE | ANY_STOP | CLOSES | PAUSE):
         cut -= 1
@@ -89,7 +89,7 @@ def _cut_between(kinds: Ints, low: int, high: int) -> int:
 
 @kernel_helper
 def _add(kinds: Ints, sentences: Ints, index: int, start: int, end: int, first: int, paragraph: int) -> int:
-    """Note a sentence without the blanks round it. Returns 0 if nothing is left of it."""
+    """Record a sentence without the blanks around it. Returns 0 if nothing is left of it."""
     while start < end and kinds[start] & BLANK:
         start += 1
     while start < end and kinds[end - 1] & BLANK:

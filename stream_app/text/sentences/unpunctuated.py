@@ -1,4 +1,4 @@
-"""Breaks where no punctuation shows one: in Thai, in transcripts, and after a repeated title."""
+"""Finds sentence ends that no punctuation marks: in Thai, in transcripts, and after a repeated title."""
 
 from stream_app.jit.compiler import Ints, kernel, kernel_helper
 from stream_app.text.analysis import AFTER_PAUSE, ALL_CAPITALS, CLOSED_CLASS, GLUED
@@ -18,9 +18,9 @@ from stream_app.text.unicode.characters import (
     UPPER,
 )
 from stream_app.text.unicode.scripts import THAI
-from stream_app.text.words.tokenizer import BREAK, END, FIRST, FLAGS, GAP, LISTED, START, TERM
+from stream_app.text.words.tokenizer import BREAK, END, FIRST, FLAGS, GAP, LEXICON, START, TERM
 
-# In words. A longer stretch is cut into pieces; the first two limits are for one with hardly a comma.
+# A sentence with more words than this is split. The first two limits apply if it has hardly any commas.
 _LONGEST_WITHOUT_STOP, _LONGEST_WITHOUT_PAUSES, _LONGEST_SENTENCE = 50, 120, 250
 _SHORTEST_PIECE, _LONGEST_PIECE = 14, 32
 # In characters.
@@ -53,7 +53,7 @@ def _break_after_title(words: Ints, count: int) -> None:
         if words[TERM, word] != words[TERM, count + word]:
             return
     gap, kind = words[GAP, size], words[FIRST, size]
-    opens_anew = kind & UPPER and (words[LISTED, size] & COMMON or words[FLAGS, size] & ALL_CAPITALS)
+    opens_anew = kind & UPPER and (words[LEXICON, size] & COMMON or words[FLAGS, size] & ALL_CAPITALS)
     if (gap & NEWLINE and not kind & LOWER) or (size >= 4 and opens_anew and not gap & PAUSE and gap & SPACE):
         words[BREAK, size] = PARAGRAPH
 
@@ -69,11 +69,11 @@ def _break_thai(words: Ints, count: int) -> None:
             if (
                 words[FIRST, word - 1] >> SCRIPT_SHIFT != THAI
                 or words[GAP, word] & (PAUSE | DASH | OPENS | CLOSES | ANY_STOP | NEWLINE)
-                or words[LISTED, word] & CONTINUES
-                or words[LISTED, word - 1] & CLOSED_CLASS
+                or words[LEXICON, word] & CONTINUES
+                or words[LEXICON, word - 1] & CLOSED_CLASS
             ):
                 continue
-            shortest = _SHORTEST_THAI // 2 if words[LISTED, word] & OPENER else _SHORTEST_THAI
+            shortest = _SHORTEST_THAI // 2 if words[LEXICON, word] & OPENER else _SHORTEST_THAI
             ahead = word + 1
             while ahead < min(count, word + 12) and not words[BREAK, ahead]:
                 ahead += 1
@@ -88,12 +88,12 @@ def _break_into_pieces(words: Ints, first: int, end: int) -> None:
     while end - first > _LONGEST_PIECE:
         best, best_score = 0, -1
         for word in range(first + _SHORTEST_PIECE, min(first + _LONGEST_PIECE, end - _SHORTEST_PIECE) + 1):
-            gap, listed = words[GAP, word], words[LISTED, word]
+            gap, listed = words[GAP, word], words[LEXICON, word]
             score = (
                 32 * (not words[FLAGS, word] & GLUED or words[FIRST, word] & UNSPACED != 0)
                 + 16 * (gap & (ANY_STOP | PAUSE | NEWLINE) != 0)
                 + 8 * (gap & SPACE != 0)
-                + 4 * (not words[LISTED, word - 1] & (CLOSED_CLASS | OPENER))
+                + 4 * (not words[LEXICON, word - 1] & (CLOSED_CLASS | OPENER))
                 + 2 * (listed & OPENER != 0)
                 + (listed & COMMON != 0)
             )

@@ -1,4 +1,4 @@
-"""What a sentence's opening words give away: a caption, a credit, a byline, or a need for context."""
+"""Flags captions, credits, bylines and sentences that depend on the one before, by their opening words."""
 
 from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
 from stream_app.text.analysis import (
@@ -9,14 +9,13 @@ from stream_app.text.analysis import (
     IN_DATELINE,
     LIST_ITEM,
 )
-from stream_app.text.language.lexicon import BYLINE, COMMON, CREDIT, NOTICE, OPENER, Flags
+from stream_app.text.language.lexicon import BYLINE, COMMON, CREDIT, NOTICE, OPENER, WordLists, listed_flags
 from stream_app.text.sentences.splitter import COST_IN_WORDS, FIRST_WORD, OPENING, PARAGRAPH_NUMBER, ROLE
 from stream_app.text.unicode.characters import DIGIT, LOWER, OPENS, UNSPACED, UPPER
 from stream_app.text.unicode.folding import hash_span
-from stream_app.text.words.terms import find_slot
-from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, LISTED, START
+from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, LEXICON, START
 
-# In words.
+# These limits are in words.
 _LONGEST_CUE, _LONGEST_CREDIT, _LONGEST_NOTICE, _LONGEST_CAPTION = 3, 10, 30, 50
 _SEPARATORS = tuple(map(ord, ":：/|=©"))
 _COPYRIGHT, _COLON = map(ord, "©:")
@@ -24,25 +23,19 @@ _COPYRIGHT, _COLON = map(ord, "©:")
 
 @kernel
 def mark_boilerplate(
-    codes: Ints,
-    folds: Hashes,
-    words: Ints,
-    sentences: Ints,
-    slots: Ints,
-    keys: Hashes,
-    listed: Flags,
-    column: int,
+    codes: Ints, folds: Hashes, words: Ints, sentences: Ints, lists: WordLists, column: int
 ) -> None:
     for sentence in range(sentences.shape[1] - 1):
-        first, end = sentences[FIRST_WORD, sentence] + 0, sentences[FIRST_WORD, sentence + 1] + 0
+        first, end = sentences[FIRST_WORD, sentence], sentences[FIRST_WORD, sentence + 1]
         while first < end and words[FLAGS, first] & IN_DATELINE:
             first += 1
-        cue, after = words[LISTED, first] | 0, first + 1
+        cue, after = words[LEXICON, first], first + 1
         for last in range(after, min(end, first + _LONGEST_CUE)):
-            key = hash_span(codes, folds, words[START, first] + 0, words[END, last] + 0)
-            row = slots[find_slot(slots, keys, key)] - 1
-            if row >= 0 and listed[row, column] & (OPENER | CREDIT | NOTICE | BYLINE):
-                cue, after = listed[row, column] | 0, last + 1
+            listed = listed_flags(
+                lists, hash_span(codes, folds, words[START, first], words[END, last]), column
+            )
+            if listed & (OPENER | CREDIT | NOTICE | BYLINE):
+                cue, after = listed, last + 1
         role = sentences[ROLE, sentence] | DANGLING_OPENER * (cue & OPENER != 0 and first < end)
         is_address = sentences[COST_IN_WORDS, sentence] == 1 and end - first > 3
         is_bare = first == end or is_address or codes[sentences[OPENING, sentence]] == _COPYRIGHT
@@ -62,7 +55,7 @@ def _is_label(codes: Ints, words: Ints, word: int) -> bool:
 
 @kernel_helper
 def _is_boilerplate(codes: Ints, words: Ints, first: int, after: int, end: int, cue: int, role: int) -> bool:
-    """The sentence opens on a `cue`, perhaps 0, that takes the words `first:after`."""
+    """`cue` holds the lexicon's flags for the opening words `first:after`, or 0."""
     length = end - first
     if cue & (CREDIT | NOTICE) and length <= _LONGEST_NOTICE:
         is_phrase = after - first > 1 and not words[FIRST, first] & UNSPACED
@@ -76,7 +69,7 @@ def _is_boilerplate(codes: Ints, words: Ints, first: int, after: int, end: int, 
         is_number = words[FLAGS, word] & HAS_DIGIT != 0
         numbers += is_number
         times += is_number & (codes[words[END, word] - 3] == _COLON)
-        small += (words[FIRST, word] & LOWER != 0) & (words[LISTED, word] & COMMON == 0)
+        small += (words[FIRST, word] & LOWER != 0) & (words[LEXICON, word] & COMMON == 0)
         capitals += (words[FIRST, word] & UPPER != 0) & (word >= after)
     if role & (ENDS_WITH_STOP | LIST_ITEM):
         return bool((times and length <= 3) or (cue & BYLINE and capitals >= 2 and not small))
@@ -89,14 +82,11 @@ def _is_boilerplate(codes: Ints, words: Ints, first: int, after: int, end: int, 
 def _ends_with_credit(codes: Ints, words: Ints, first: int, end: int) -> bool:
     """As in "Photo: Agency", "(photo: Agency)" or "Photo by Name"."""
     for word in range(max(first, end - _LONGEST_CREDIT), end - 1):
-        if words[LISTED, word] & CREDIT:
-            names = (
-                words[FIRST, word] & words[FIRST, end - 1] & UPPER and not words[LISTED, word + 2] & COMMON
-            )
-            stands_apart = word == first or words[GAP, word] & OPENS or names
-            if stands_apart and (
-                _is_label(codes, words, word) or (names and words[LISTED, word + 1] & BYLINE)
-            ):
+        if words[LEXICON, word] & CREDIT:
+            has_capitals = words[FIRST, word] & words[FIRST, end - 1] & UPPER
+            names = has_capitals and not words[LEXICON, word + 2] & COMMON
+            is_apart = word == first or words[GAP, word] & OPENS or names
+            if is_apart and (_is_label(codes, words, word) or (names and words[LEXICON, word + 1] & BYLINE)):
                 return True
     return False
 

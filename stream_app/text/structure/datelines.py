@@ -5,7 +5,7 @@ from stream_app.text.analysis import ALL_CAPITALS, BOILERPLATE, IN_BRACKETS, IN_
 from stream_app.text.language.lexicon import COMMON, ENDS_DATELINE
 from stream_app.text.sentences.splitter import FIRST_WORD, OPENING, ROLE
 from stream_app.text.unicode.characters import CLOSES, DASH, DIGIT, LOWER, OPENS, PAUSE, SPACE, UPPER
-from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, LETTERS, LISTED, START
+from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, LETTERS, LEXICON, START
 
 _WITHIN = 4  # sentences from the top
 _LONGEST = 12  # words
@@ -16,7 +16,7 @@ _LABEL_BRACKETS = tuple(map(ord, "[【［〔"))
 @kernel
 def mark_datelines(codes: Ints, words: Ints, sentences: Ints) -> None:
     for sentence in range(min(sentences.shape[1] - 1, _WITHIN)):
-        first, end = sentences[FIRST_WORD, sentence] + 0, sentences[FIRST_WORD, sentence + 1] + 0
+        first, end = sentences[FIRST_WORD, sentence], sentences[FIRST_WORD, sentence + 1]
         story = _after_separator(codes, words, first, end)
         if story == first and sentence == 0:
             story = _after_label(words, first, end, codes[sentences[OPENING, 0]] in _LABEL_BRACKETS)
@@ -39,22 +39,19 @@ def _after_separator(codes: Ints, words: Ints, first: int, end: int) -> int:
         has_agency = words[FLAGS, last] & IN_BRACKETS
         small += not (has_agency or words[FIRST, last] & (UPPER | DIGIT))
         seen |= gap & PAUSE | words[FIRST, last] & DIGIT
-        if words[LISTED, last] & ENDS_DATELINE and gap & (SPACE | OPENS | CLOSES | PAUSE | DASH):
+        if words[LEXICON, last] & ENDS_DATELINE and gap & (SPACE | OPENS | CLOSES | PAUSE | DASH):
             return word
         is_shouted = words[FLAGS, word] & words[FLAGS, word + 1] & ALL_CAPITALS
         if small > 3 or following & LOWER or words[FLAGS, word] & IN_BRACKETS:
             continue
         mark = codes[words[END, last]]
-        if gap & DASH and (
-            gap & SPACE or mark >= _EN_DASH or mark == codes[words[START, word] - 2] == _HYPHEN
-        ):
-            is_place = not (small or words[LISTED, first] & COMMON) and (seen or words[LISTED, word] & COMMON)
-            if (
-                has_agency
-                or is_place
-                or words[FLAGS, first] & IN_BRACKETS
-                or (in_capitals and not is_shouted)
-            ):
+        is_dash = gap & SPACE or mark >= _EN_DASH or mark == codes[words[START, word] - 2] == _HYPHEN
+        if gap & DASH and is_dash:
+            is_place = not (small or words[LEXICON, first] & COMMON) and (
+                seen or words[LEXICON, word] & COMMON
+            )
+            has_brackets = has_agency or words[FLAGS, first] & IN_BRACKETS
+            if has_brackets or is_place or (in_capitals and not is_shouted):
                 return word
         elif mark == _COLON and in_capitals and not (small or is_shouted):
             return word

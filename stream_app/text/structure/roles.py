@@ -26,7 +26,7 @@ _EN_DASH = ord("–")
 def mark_roles(codes: Ints, kinds: Ints, words: Ints, sentences: Ints) -> None:
     total = sentences.shape[1] - 1
     for sentence in range(total):
-        first, end = sentences[FIRST_WORD, sentence] + 0, sentences[FIRST_WORD, sentence + 1] + 0
+        first, end = sentences[FIRST_WORD, sentence], sentences[FIRST_WORD, sentence + 1]
         opening = sentences[OPENING, sentence]
         tail = inside = quoted = 0
         for i in range(words[END, end - 1] if end > first else opening, sentences[CLOSING, sentence]):
@@ -43,9 +43,7 @@ def mark_roles(codes: Ints, kinds: Ints, words: Ints, sentences: Ints) -> None:
             role |= LIST_ITEM
         elif end > first and not role & ENDS_WITH_STOP:
             is_thai = words[FIRST, first] >> SCRIPT_SHIFT == THAI
-            longest = _LONGEST_HEADING * (
-                1.5 if inside & UNSPACED and not is_thai else 0.6 if is_thai else 1.0
-            )
+            longest = _LONGEST_HEADING * (0.6 if is_thai else 1.5 if inside & UNSPACED else 1.0)
             paragraph = sentences[PARAGRAPH_NUMBER, sentence]
             opens = sentence == 0 or sentences[PARAGRAPH_NUMBER, sentence - 1] != paragraph
             closes = sentence + 1 < total and sentences[PARAGRAPH_NUMBER, sentence + 1] != paragraph
@@ -55,7 +53,7 @@ def mark_roles(codes: Ints, kinds: Ints, words: Ints, sentences: Ints) -> None:
 
 @kernel
 def mark_repeated_title(words: Ints, sentences: Ints, in_title: Ints) -> None:
-    """`in_title` has a zero for each term."""
+    """`in_title` is scratch space, with a zero for each term."""
     total = sentences.shape[1] - 1
     title = sentences[FIRST_WORD, total]
     size = words.shape[1] - 1 - title

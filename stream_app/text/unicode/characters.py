@@ -31,7 +31,7 @@ CLOSES = 1 << 17
 PAUSE = 1 << 18
 DASH = 1 << 19
 BULLET = 1 << 20  # opens an item, or a stray tag
-# Set from context, in a document's own copy.
+# These depend on context, so they are set for each document and not in the table.
 STARTS_WORD = 1 << 21
 INSIDE_QUOTES = 1 << 22
 INSIDE_BRACKETS = 1 << 23

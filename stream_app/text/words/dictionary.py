@@ -11,7 +11,7 @@ from stream_app.text.unicode.characters import BLANK, JOINS, MARK, STARTS_WORD, 
 
 _LONGEST_RANGE = 2000  # ICU's memory and time grow with the range that it is given
 _VARIATION_SELECTORS = 0xE0100
-# ICU pays for each range anew, so runs of Han and kana are parted by a Han letter that is in no word.
+# ICU is slow to start a range, so runs of Han and kana are separated by a Han letter that is in no word.
 _SPACE, _LONE_HAN = ord(" "), ord("丮")
 
 

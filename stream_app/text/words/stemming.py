@@ -7,9 +7,10 @@ import Stemmer
 
 from stream_app.errors import UserError
 from stream_app.jit.compiler import Hashes, Ints, kernel
+from stream_app.jit.hash_table import HashTable, add, new_table
 from stream_app.text.analysis import FUNCTION_WORD, AnalyzedText
-from stream_app.text.language.lexicon import Flags, language_scripts, lexicon_of
-from stream_app.text.words.terms import find_slot, new_slots, spellings
+from stream_app.text.language.lexicon import WordLists, language_scripts, lexicon_of, listed_flags
+from stream_app.text.words.terms import spellings
 
 STOP_WORD_CHOICES = ("none", "auto", *sorted(language_scripts()))
 STEMMING_CHOICES = ("none", "prefix", "auto", *Stemmer.algorithms())
@@ -30,7 +31,7 @@ def reduce_terms(text: AnalyzedText, options: TextOptions) -> Ints:
     """For each term, the first term with the same stem, or -1 for a stop word."""
     keys = _stems(text, options.stemming)
     reduced = np.empty(len(keys), np.int32)
-    _merge(keys, _stop_flags(text, options.stop_words), new_slots(len(keys)), reduced)
+    _merge(keys, _stop_flags(text, options.stop_words), new_table(len(keys)), reduced)
     return reduced
 
 
@@ -41,7 +42,7 @@ def _stop_flags(text: AnalyzedText, stop_words: str) -> Ints:
     if stop_words != "none":
         lexicon = lexicon_of(language_scripts()[stop_words])
         column = lexicon.languages.index(stop_words)
-        _look_up(text.term_hashes, lexicon.slots, lexicon.keys, lexicon.flags, column, flags)
+        _look_up(text.term_hashes, lexicon.lists, column, flags)
     return flags
 
 
@@ -61,19 +62,12 @@ def _stems(text: AnalyzedText, stemming: str) -> Hashes:
 
 
 @kernel
-def _merge(keys: Hashes, flags: Ints, slots: Ints, reduced: Ints) -> None:
+def _merge(keys: Hashes, flags: Ints, table: HashTable, reduced: Ints) -> None:
     for term in range(len(keys)):
-        if flags[term] & FUNCTION_WORD:
-            reduced[term] = -1
-        else:
-            slot = find_slot(slots, keys, keys[term])
-            if not slots[slot]:
-                slots[slot] = term + 1
-            reduced[term] = slots[slot] - 1
+        reduced[term] = -1 if flags[term] & FUNCTION_WORD else add(table, keys[term], term)
 
 
 @kernel
-def _look_up(hashes: Hashes, slots: Ints, keys: Hashes, listed: Flags, column: int, flags: Ints) -> None:
+def _look_up(hashes: Hashes, lists: WordLists, column: int, flags: Ints) -> None:
     for term in range(len(hashes)):
-        row = slots[find_slot(slots, keys, hashes[term])] - 1
-        flags[term] = listed[row, column] if row >= 0 else 0
+        flags[term] = listed_flags(lists, hashes[term], column)

@@ -49,7 +49,7 @@ FIRST = 4  # the kind of the first character
 KINDS = 5  # the kinds of all its characters together
 GAP = 6  # likewise, of the characters between the previous word and this one
 LETTERS = 7  # how many letters and digits it has
-LISTED = 8  # what the lexicon says about it
+LEXICON = 8  # its flags in the language's word lists
 BREAK = 9  # 1 if a sentence starts with it
 _ROWS = 10
 
@@ -81,12 +81,12 @@ def _scan(codes: Ints, kinds: Ints, words: Ints) -> int:
             i += 1
         words[START, count] = words[END, count] = i
         words[GAP, count] = gap
-        words[LISTED, count] = words[BREAK, count] = 0
+        words[LEXICON, count] = words[BREAK, count] = 0
         if i == size:
             words[FLAGS, count] = words[FIRST, count] = words[KINDS, count] = words[LETTERS, count] = 0
             return count
         start, first = i, kinds[i]
-        seen, letters, part = first | 0, 1, 0
+        seen, letters, part = first, 1, 0
         while True:
             i += 1
             kind = kinds[i]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from stream_app.errors import UserError
-from stream_app.features.catalog import FEATURES
+from stream_app.features.registry import FEATURES
 from stream_app.models.model_file import ModelFile, parse_model_file
 from stream_app.training.corpora.example import Example
 from stream_app.training.corpora.splits import Split, by_language, folds

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from stream_app.features.catalog import MUSE_FEATURES
+from stream_app.features.registry import MUSE_FEATURES
 from stream_app.jit.compiler import Floats
 from stream_app.models.model_file import ModelFile, parse_model_file
 from stream_app.training.corpora.example import Example, shares

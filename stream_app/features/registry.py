@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from stream_app.features.frequency import inverse_sentence_frequency, keyword_features, relative_frequency
+from stream_app.features.frequency import inverse_sentence_frequency, keyword_features
+from stream_app.features.inputs import FeatureInputs
 from stream_app.features.sentence_graph import svd_length, text_rank
 from stream_app.features.similarity import similarity_to_rest, similarity_to_row
 from stream_app.features.structure import form, position_and_length
-from stream_app.features.views import Views
 from stream_app.features.word_graph import grase
 from stream_app.jit.compiler import Floats
 
@@ -17,29 +17,27 @@ class Family:
     """Features that come out of one pass. `compute` gives a row for each name, in order."""
 
     names: str
-    compute: Callable[[Views], Floats]
+    compute: Callable[[FeatureInputs], Floats]
 
 
-def _position_and_length(views: Views) -> Floats:
-    return position_and_length(views.text.budget_words, views.text.budget_chars)
+def _form(inputs: FeatureInputs) -> Floats:
+    return form(inputs.text.arrays, inputs.text.paragraphs, inputs.text.budget_words)
 
 
-def _form(views: Views) -> Floats:
-    text = views.text
-    return form(text.paragraphs, text.sentence_flags, text.budget_words, text.first_words, text.word_flags)
+def _keywords(inputs: FeatureInputs, weights: Floats) -> Floats:
+    return keyword_features(inputs.terms, inputs.term_bags, weights)
 
 
-def _keywords(views: Views, weights: Floats) -> Floats:
-    return keyword_features(views.terms, views.term_bags, weights)
-
-
-def _title_row(views: Views) -> int:
-    return len(views.text.sentence_starts)
+def _title_row(inputs: FeatureInputs) -> int:
+    return len(inputs.text.sentence_starts)
 
 
 FAMILIES = (
-    Family("POS_F POS_L POS_B LEN_W LEN_CH", _position_and_length),
-    Family("LUHN KEY COV TF", lambda v: _keywords(v, relative_frequency(v.term_bags))),
+    Family(
+        "POS_F POS_L POS_B LEN_W LEN_CH",
+        lambda v: position_and_length(v.text.budget_words, v.text.budget_chars),
+    ),
+    Family("LUHN KEY COV TF", lambda v: _keywords(v, v.term_bags.frequency / v.term_bags.frequency.sum())),
     Family("TFISF CENTROID", lambda v: inverse_sentence_frequency(v.term_bags)),
     Family("SVD", lambda v: svd_length(v.term_bags, v.postings)),
     Family("TITLE_O TITLE_J TITLE_C", lambda v: similarity_to_row(v.term_bags, _title_row(v))),

@@ -18,7 +18,7 @@ class FeatureOptions(NamedTuple):
     node_rank: NodeRank = "degree"
 
 
-class Views:
+class FeatureInputs:
     def __init__(self, text: AnalyzedText, options: FeatureOptions) -> None:
         self.text = text
         self.options = options
