@@ -33,10 +33,7 @@ def _title_row(inputs: FeatureInputs) -> int:
 
 
 FAMILIES = (
-    Family(
-        "POS_F POS_L POS_B LEN_W LEN_CH",
-        lambda v: position_and_length(v.text.budget_words, v.text.budget_chars),
-    ),
+    Family("POS_F POS_L POS_B LEN_W LEN_CH", lambda v: position_and_length(v.text)),
     Family("LUHN KEY COV TF", lambda v: _keywords(v, v.term_bags.frequency / v.term_bags.frequency.sum())),
     Family("TFISF CENTROID", lambda v: inverse_sentence_frequency(v.term_bags)),
     Family("SVD", lambda v: svd_length(v.term_bags, v.postings)),

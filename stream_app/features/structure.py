@@ -12,24 +12,18 @@ from stream_app.text.analysis import (
     HEADING,
     IN_QUOTES,
     QUESTION,
+    AnalyzedText,
     TextArrays,
 )
 
 MEAD_LENGTH_CUTOFF = 9
 
 
-@kernel
-def position_and_length(words: Ints, chars: Ints) -> Floats:
+def position_and_length(text: AnalyzedText) -> Floats:
     """POS_F, POS_L, POS_B, LEN_W and LEN_CH (Last and Litvak, section 2.2)."""
-    sentences = len(words)
-    out = np.zeros((5, sentences))
-    for index in range(sentences):
-        out[0, index] = 1 / (index + 1)
-        out[1, index] = index + 1
-        out[2, index] = 1 / min(index + 1, sentences - index)
-        out[3, index] = words[index]
-        out[4, index] = chars[index]
-    return out
+    place = np.arange(1.0, len(text.budget_words) + 1)
+    from_edge = np.minimum(place, place[::-1])
+    return np.array([1 / place, place, 1 / from_edge, text.budget_words, text.budget_chars])
 
 
 @kernel

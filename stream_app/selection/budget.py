@@ -41,10 +41,9 @@ class RemainingBudget(NamedTuple):
             if fits and is_free[group]:
                 words, chars, is_free[group] = words - self.words.item(sentence), chars - size, False
                 taken.append(sentence)
-        duplicate_group = np.where(is_free.take(self.duplicate_group), self.duplicate_group, EXCLUDED)
-        return taken, RemainingBudget(
-            self.words, self.chars, duplicate_group, words, chars, self.max_sentences - len(taken)
-        )
+        groups = np.where(is_free.take(self.duplicate_group), self.duplicate_group, EXCLUDED)
+        places = self.max_sentences - len(taken)
+        return taken, RemainingBudget(self.words, self.chars, groups, words, chars, places)
 
 
 @kernel_helper

@@ -48,6 +48,7 @@ class TextArrays(NamedTuple):
     word_flags: Ints
     terms: Ints
     term_hashes: Hashes
+    stem_hashes: Hashes
     term_flags: Ints
     term_spans: Ints
     title_terms: Ints

@@ -6,7 +6,7 @@ import pytest
 
 from stream_app.text import analysis
 from stream_app.text.analyzer import analyze
-from stream_app.text.words.terms import spelling, spellings
+from stream_app.text.words.terms import spellings
 
 
 def words(source, flag=None):
@@ -82,7 +82,7 @@ def test_hashes_never_change():
 def test_the_title_shares_terms_and_adds_its_own_last():
     text = analyze("Ferry leaves port", "Port FERRY Delayed")
     assert text.title_terms.tolist() == [2, 0, 3]
-    assert [spelling(text, term) for term in (0, 3)] == ["ferry", "delayed"]
+    assert [spellings(text)[term] for term in (0, 3)] == ["ferry", "delayed"]
 
 
 def test_word_flags():

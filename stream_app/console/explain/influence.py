@@ -9,7 +9,7 @@ from stream_app.messages.document import Document
 from stream_app.selection.coverage import term_evidence as rows
 from stream_app.selection.coverage.evidence import Inputs
 from stream_app.selection.coverage.network import USED, Network, predict
-from stream_app.selection.coverage.selector import EVERY_WORD, evidence_input
+from stream_app.selection.coverage.selector import EVERY_WORD
 
 # The other rows describe the document, and are the same for all its words.
 EVIDENCE = {
@@ -54,4 +54,4 @@ def influences(network: Network, samples: Sequence[Document]) -> dict[str, float
 def _evidence(document: Document) -> Inputs:
     table = analyze_document(document).table
     views = table.inputs(EVERY_WORD)
-    return rows.term_evidence(evidence_input(table.text), views.term_bags, views.edges)
+    return rows.term_evidence(table.text.arrays, views.term_bags, views.edges)

@@ -1,11 +1,9 @@
-"""What the inputs of the term network and the pair network are computed from."""
-
-from typing import NamedTuple
+"""What the inputs of the term network and of the pair network have in common."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stream_app.jit.compiler import Ints, kernel_helper
+from stream_app.jit.compiler import kernel_helper
 from stream_app.text.analysis import BOILERPLATE, HEADING, REPEATS_TITLE
 
 Inputs = NDArray[np.float32]  # a row for each input, a column for each term or pair
@@ -13,19 +11,6 @@ Inputs = NDArray[np.float32]  # a row for each input, a column for each term or 
 NOT_PROSE = HEADING | BOILERPLATE | REPEATS_TITLE
 # Counts are capped, so that a book gives inputs like those of the long articles seen in training.
 _LOGS = np.log(np.maximum(np.arange(8192), 1)).astype(np.float32)
-
-
-class EvidenceInput(NamedTuple):
-    """The arrays of an `AnalyzedText` that the networks need."""
-
-    terms: Ints
-    word_flags: Ints
-    first_words: Ints
-    sentence_flags: Ints
-    term_flags: Ints
-    term_spans: Ints
-    stems: Ints  # for each term, the first term with the same first letters
-    title_terms: Ints
 
 
 @kernel_helper

@@ -6,8 +6,8 @@ import numpy as np
 
 from stream_app.features.bags import Bags, Edges
 from stream_app.jit.compiler import at, kernel
-from stream_app.selection.coverage.evidence import NOT_PROSE, EvidenceInput, Inputs, capped_log
-from stream_app.text.analysis import AFTER_PAUSE, CAPITALIZED, FUNCTION_WORD, HAS_DIGIT, IN_QUOTES
+from stream_app.selection.coverage.evidence import NOT_PROSE, Inputs, capped_log
+from stream_app.text.analysis import AFTER_PAUSE, CAPITALIZED, FUNCTION_WORD, HAS_DIGIT, IN_QUOTES, TextArrays
 
 # Stored networks depend on this order.
 FREQUENCY = 0
@@ -32,7 +32,7 @@ PAIR_INPUTS = 18
 
 
 @kernel
-def pair_evidence(text: EvidenceInput, bags: Bags, edges: Edges, log_odds: Inputs) -> Inputs:
+def pair_evidence(text: TextArrays, bags: Bags, edges: Edges, log_odds: Inputs) -> Inputs:
     """`log_odds` holds the term network's prediction for each term."""
     sentences, (starts, pairs) = len(text.sentence_flags), edges.sequences
     out = np.zeros((PAIR_INPUTS, len(edges.sources)), np.float32)

@@ -10,31 +10,19 @@ from stream_app.features.inputs import FeatureOptions
 from stream_app.features.table import FeatureTable
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.selection.budget import RemainingBudget
-from stream_app.selection.coverage.evidence import EvidenceInput
 from stream_app.selection.coverage.gains import OverlapForecast
 from stream_app.selection.coverage.network import USED, Network
 from stream_app.selection.coverage.scoring import ScoredSentences, predict_overlap
 from stream_app.selection.coverage.search import search
 from stream_app.selection.coverage.sentence_costs import SentenceCosts, measure_costs
 from stream_app.selection.weighted import FeatureWeights, WeightedSelector
-from stream_app.text.analysis import AnalyzedText
-from stream_app.text.words.stemming import TextOptions, reduce_terms
 from stream_app.text.words.terms import spellings
 
 EVERY_WORD = FeatureOptions()
 USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
 
-_STEMS = TextOptions(stemming="prefix")
 _LENGTH_EFFECT = 0.8
 _WORDS_EXPLAINED = 6
-
-
-def evidence_input(text: AnalyzedText) -> EvidenceInput:
-    stems = reduce_terms(text, _STEMS)
-    sentences = text.first_words, text.sentence_flags
-    return EvidenceInput(
-        text.terms, text.word_flags, *sentences, text.term_flags, text.term_spans, stems, text.title_terms
-    )
 
 
 def length_factor(words: float) -> float:
@@ -54,9 +42,8 @@ class CoverageSelector:
         feature_boost = np.zeros(len(text.budget_words))
         if self.weights.names:
             feature_boost = WeightedSelector(self.weights).rank(table).scores
-        predicted = predict_overlap(
-            evidence_input(text), text.budget_words, self.terms, self.pairs, self.pair_weight, feature_boost
-        )
+        networks = self.terms, self.pairs, self.pair_weight
+        predicted = predict_overlap(text.arrays, text.budget_words, *networks, feature_boost)
         return CoverageRanking(table, feature_boost, *predicted)
 
 

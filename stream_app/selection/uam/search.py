@@ -21,9 +21,7 @@ def search(features: SentenceFeatures, weights: Floats, budget: RemainingBudget,
     densities = _densities(scores, weights[W_C], budget)
     greedy = take_best(densities, budget)
     sure = max(0, len(greedy) - OPEN_PLACES)
-    settled = np.empty(len(taken) + sure, np.int32)
-    for place in range(len(settled)):
-        settled[place] = greedy[place] if place < sure else taken[place - sure]
+    settled = np.concatenate((greedy[:sure], taken))
     rest = spend(budget, greedy[:sure])
     sentences = _top(densities, budget, rest.duplicate_group, TABLE_SIZE)
     chosen = np.full(len(scores), EXCLUDED, np.int32)

@@ -49,7 +49,7 @@ def measure_sentences(text: AnalyzedText, content: Bags, term_weights: Floats) -
         text.paragraphs,
         _looks_complete(flags, lengths),
         flags & QUESTION != 0,
-        _topic_sums(text.terms, text.first_words, term_weights),
+        _topic_sums(term_weights.take(text.terms), lengths),
         content,
         int(text.term_hashes.sum()) >> 1,
     )
@@ -76,17 +76,11 @@ def _count_places(paragraphs: Ints, flags: Ints) -> tuple[Ints, Ints]:
     return places, paragraph_places
 
 
-@kernel
-def _topic_sums(terms: Ints, first_words: Ints, term_weights: Floats) -> Floats:
+def _topic_sums(word_weights: Floats, lengths: Ints) -> Floats:
     """The average word weighs 1, because χ² itself grows with the document and with the background."""
-    sums, total = np.zeros(len(first_words) - 1), 0.0
-    for sentence in range(len(sums)):
-        for word in range(first_words[sentence], first_words[sentence + 1]):
-            sums[sentence] += term_weights[terms[word]]
-        total += sums[sentence]
-    for sentence in range(len(sums)):
-        sums[sentence] *= len(terms) / total if total > 0 else 0.0
-    return sums
+    sums = np.bincount(np.arange(len(lengths)).repeat(lengths), word_weights, len(lengths))
+    total = float(sums.cumsum()[-1])
+    return np.asarray(sums * (len(word_weights) / total if total > 0 else 0.0), np.float64)
 
 
 @kernel_helper

@@ -28,9 +28,8 @@ _ROW, _COUNT, _PLAIN, _SCRIPT = range(4)
 
 def find_script(words: Ints, source_length: int) -> tuple[str, int]:
     """The main script, and how many words come before the title's."""
-    counts = np.zeros(len(SCRIPTS), np.int32)
-    body = _count_scripts(words, source_length, counts)
-    return main_script(counts), body
+    body = int(words[START].searchsorted(np.int32(source_length)))
+    return main_script(np.bincount(words[FIRST, :body] >> SCRIPT_SHIFT, minlength=len(SCRIPTS))), body
 
 
 def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) -> tuple[int, Ints, Ints]:
@@ -39,7 +38,8 @@ def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) ->
     spans = np.empty((len(hashes), 2), np.int32)
     scores = np.zeros(len(lexicon.languages), np.int32)
     shouting = _count_terms(words, stats, spans)
-    column = _vote(hashes, lexicon.lists, stats, scores)
+    _vote(hashes, lexicon.lists, stats, scores)
+    column = int(scores.argmax())
     if len(scores) == 2:
         column = 1
     elif scores[column] < _FEWEST_VOTES_A_WORD * min(words.shape[1], 2 * len(hashes)):
@@ -47,15 +47,6 @@ def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) ->
     flags = np.empty(len(hashes), np.int32)
     _flag(words, lexicon.lists.flags, column, stats, shouting, numbers_of(script), flags)
     return column, flags, spans
-
-
-@kernel
-def _count_scripts(words: Ints, source_length: int, counts: Ints) -> int:
-    word = 0
-    while words[START, word] < source_length:
-        counts[words[FIRST, word] >> SCRIPT_SHIFT] += 1
-        word += 1
-    return word
 
 
 @kernel
@@ -74,7 +65,7 @@ def _count_terms(words: Ints, stats: Ints, spans: Ints) -> bool:
 
 
 @kernel
-def _vote(hashes: Hashes, lists: WordLists, stats: Ints, scores: Ints) -> int:
+def _vote(hashes: Hashes, lists: WordLists, stats: Ints, scores: Ints) -> None:
     for term in range(len(hashes)):
         row = find(lists.table, hashes[term])
         stats[_ROW, term] = row
@@ -82,11 +73,6 @@ def _vote(hashes: Hashes, lists: WordLists, stats: Ints, scores: Ints) -> int:
             weight = min(stats[_COUNT, term], 4)
             for column in range(len(scores)):
                 scores[column] += weight * lists.votes[row, column]
-    best = 0
-    for column in range(len(scores)):
-        if scores[column] > scores[best]:
-            best = column
-    return best
 
 
 @kernel

@@ -31,9 +31,8 @@ def mark_boilerplate(
             first += 1
         cue, after = words[LEXICON, first], first + 1
         for last in range(after, min(end, first + _LONGEST_CUE)):
-            listed = listed_flags(
-                lists, hash_span(codes, folds, words[START, first], words[END, last]), column
-            )
+            key = hash_span(codes, folds, words[START, first], words[END, last])
+            listed = listed_flags(lists, key, column)
             if listed & (OPENER | CREDIT | NOTICE | BYLINE):
                 cue, after = listed, last + 1
         role = sentences[ROLE, sentence] | DANGLING_OPENER * (cue & OPENER != 0 and first < end)

@@ -47,9 +47,8 @@ def _after_separator(codes: Ints, words: Ints, first: int, end: int) -> int:
         mark = codes[words[END, last]]
         is_dash = gap & SPACE or mark >= _EN_DASH or mark == codes[words[START, word] - 2] == _HYPHEN
         if gap & DASH and is_dash:
-            is_place = not (small or words[LEXICON, first] & COMMON) and (
-                seen or words[LEXICON, word] & COMMON
-            )
+            opens_on_name = not (small or words[LEXICON, first] & COMMON)
+            is_place = opens_on_name and (seen or words[LEXICON, word] & COMMON)
             has_brackets = has_agency or words[FLAGS, first] & IN_BRACKETS
             if has_brackets or is_place or (in_capitals and not is_shouted):
                 return word

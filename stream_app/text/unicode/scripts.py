@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from stream_app.jit.compiler import Ints
+import numpy as np
+from numpy.typing import NDArray
 
 _NAMED = """
     Latn Cyrl Arab Hani Hira Kana Hang Deva Hebr Grek Thai Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh
@@ -23,7 +24,7 @@ def numbers_of(script: str) -> tuple[int, int]:
     return (HAN, HANGUL) if script in ("Hani", "Jpan", "Kore") else (SCRIPTS.index(script),) * 2
 
 
-def main_script(words_by_script: Ints) -> str:
+def main_script(words_by_script: NDArray[np.intp]) -> str:
     """The script of most words. Japanese and Korean each count as one, Han characters included."""
     counts: list[int] = words_by_script.tolist()
     han, kana, hangul = counts[HAN], counts[HIRAGANA] + counts[KATAKANA], counts[HANGUL]

@@ -16,7 +16,7 @@ from stream_app.models.sections.coverage import CoverageSelection
 from stream_app.selection.coverage.evidence import Inputs
 from stream_app.selection.coverage.network import USED, predict
 from stream_app.selection.coverage.pair_evidence import pair_evidence
-from stream_app.selection.coverage.selector import EVERY_WORD, evidence_input, length_factor
+from stream_app.selection.coverage.selector import EVERY_WORD, length_factor
 from stream_app.selection.coverage.term_evidence import term_evidence
 from stream_app.text.analyzer import analyze
 from stream_app.training.corpora.example import Example, shares
@@ -39,9 +39,7 @@ class LabelledDocument:
 
     def __init__(self, example: Example, share: float, hide_title: bool) -> None:
         text, self.views = example.text, example.analyzed.table.inputs(EVERY_WORD)
-        self.reading = evidence_input(text)._replace(
-            title_terms=text.title_terms[: 0 if hide_title else None]
-        )
+        self.reading = text.arrays._replace(title_terms=text.title_terms[: 0 if hide_title else None])
         references = [analyze(reference) for reference in example.summaries]
         self._references = [each.term_hashes[each.terms].tolist() for each in references]
         self._hashes = text.term_hashes[: len(self.views.term_bags.frequency)]
