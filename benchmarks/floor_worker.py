@@ -1,15 +1,18 @@
 """`muse-stream`, but its worker only parses each document and sends it on: the cost of Kafka alone."""
 
+from types import SimpleNamespace
+
 from stream_app.cli.app import main
-from stream_app.worker import process, summarizing
+from stream_app.worker import summarizing
 
 
 class Echo(summarizing.Summarizer):
-    def summarize(self, value, fallback_id):
-        document = self._reader.parse(value, fallback_id)
-        return {"id": document.id, "script": "Zyyy", "model": "floor"}, value
+    def run_batch(self, records, decode):
+        for record in records:
+            message = {"id": decode(record).id, "script": "Zyyy", "model": "floor"}
+            yield record, (SimpleNamespace(message=message), record.value)
 
 
 if __name__ == "__main__":
-    process.Summarizer = Echo
+    summarizing.Summarizer = Echo
     main()

@@ -6,7 +6,8 @@ from typing import Any
 from aiokafka import ConsumerRecord
 
 from stream_app.errors import DocumentError
-from stream_app.kafka.processing.output_records import Headers, dead_letter, headers_for
+from stream_app.kafka.headers import Headers, headers_for
+from stream_app.kafka.processing.output_records import dead_letter
 from stream_app.messages import control
 from stream_app.messages.reader import DocumentReader
 from stream_app.messages.status import Refusal, WorkerStatus
@@ -73,7 +74,7 @@ def _dead_letter(value: bytes) -> dict[str, str]:
     try:
         DocumentReader().parse(value, fallback_id=1)
     except DocumentError as error:
-        return _as_text(dead_letter(_record(value), error.code, error.message).headers)
+        return _as_text(dead_letter(_record(value), "muse.dead-letters", error.code, error.message).headers)
     raise AssertionError("the example is a valid document")
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from stream_app.kafka.processing import output_records
+from stream_app.kafka import headers as names
 
 ERROR_CODES = (
     "too_large",
@@ -27,17 +27,15 @@ def _optional(description: str, **details: Any) -> Any:
 
 
 _SOURCE = {
-    output_records.SOURCE_TOPIC: _header("The topic of the input record."),
-    output_records.SOURCE_PARTITION: _header("Its partition.", pattern="^[0-9]+$"),
-    output_records.SOURCE_OFFSET: _header("Its offset.", pattern="^[0-9]+$"),
+    names.SOURCE_TOPIC: _header("The topic of the input record."),
+    names.SOURCE_PARTITION: _header("Its partition.", pattern="^[0-9]+$"),
+    names.SOURCE_OFFSET: _header("Its offset.", pattern="^[0-9]+$"),
 }
-_HITS = {output_records.WATCHLIST: _optional("A JSON array of the terms that were hit, if any were.")}
+_HITS = {names.WATCHLIST: _optional("A JSON array of the terms that were hit, if any were.")}
 _CAUSE = {
-    output_records.ERROR_CODE: _header("The kind of fault.", json_schema_extra={"enum": list(ERROR_CODES)}),
-    output_records.ERROR_MESSAGE: _header("The cause in one line, for people."),
-    output_records.ERROR_TRUNCATED: _optional(
-        "The value's size, if it had to be cut to fit.", pattern="^[0-9]+$"
-    ),
+    names.ERROR_CODE: _header("The kind of fault.", json_schema_extra={"enum": list(ERROR_CODES)}),
+    names.ERROR_MESSAGE: _header("The cause in one line, for people."),
+    names.ERROR_TRUNCATED: _optional("The value's size, if it had to be cut to fit.", pattern="^[0-9]+$"),
 }
 
 SummaryHeaders = create_model(

@@ -15,7 +15,7 @@ from stream_app.cli.output.terminal import warn
 from stream_app.errors import UserError
 from stream_app.jit import cold_start
 
-# As a new user meets them.
+# --help lists the commands in the order in which a new user needs them.
 ORDER = "demo summarize worker send tail console model watchlist dead-letters train evaluate"
 
 

@@ -16,9 +16,9 @@ from stream_app.sources.record import Record
 
 Result = TypeVar("Result")
 
-# An input of less than this is done before more processes could repay their start.
+# A smaller input is finished sooner by one process than more processes could start.
 SMALL_INPUT_BYTES = 500_000
-# One process reads for all, and each of the others holds its own memory.
+# More would not help: one process reads all the input, and each of the others needs memory.
 MAX_DEFAULT_PROCESSES = 8
 
 _job: Callable[[list[Record]], Any]
@@ -32,7 +32,7 @@ def default_processes() -> int:
 def map_batches(
     job: Callable[[list[Record]], Result], records: Iterable[Record], processes: int
 ) -> Generator[Result, None, None]:
-    """Results come as soon as they can, however slowly the records do."""
+    """Yield each result as soon as it is ready, even if the records arrive slowly."""
     remaining, done = iter(records), 0
     for record in remaining:
         if processes > 1 and done > SMALL_INPUT_BYTES:

@@ -1,4 +1,4 @@
-"""The work of `summarize` that any process can do: raw records in, encoded summaries out."""
+"""The part of `summarize` that runs in parallel. It turns raw records into encoded summaries."""
 
 from dataclasses import dataclass
 

@@ -7,7 +7,6 @@ to send it by another site.
 import hmac
 import ipaddress
 import re
-import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -19,10 +18,6 @@ from stream_app.errors import UserError
 
 _TOKEN = re.compile("[!-~]{16,512}")
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
 
 
 def checked_token(token: str) -> str:
@@ -53,7 +48,7 @@ class Access:
         return hmac.compare_digest(given, f"Bearer {self.token}".encode())
 
     def _is_local(self, request: web.Request) -> bool:
-        """A site that points its own name at 127.0.0.1 still sends that name as the host."""
+        """Check the Host header too, because another site can point its own name at 127.0.0.1."""
         if not self.on_loopback or any(header in request.headers for header in _PROXY_HEADERS):
             return False
         try:

@@ -1,4 +1,4 @@
-"""The console's web server: the pages, and the guard in front of every request for data."""
+"""The console's web server: the pages, and the access check on every request for data."""
 
 import asyncio
 import socket
@@ -9,15 +9,15 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from stream_app.console.access import Access, is_loopback
-from stream_app.console.api.exchange import answer
 from stream_app.console.api.feed import FeedApi
 from stream_app.console.api.marking import MarkingApi
 from stream_app.console.api.models import ModelsApi
+from stream_app.console.api.requests import json_response
 from stream_app.console.api.why import WhyApi
 from stream_app.console.errors import Refused
 from stream_app.console.explain.analysis_pool import AnalysisPool
 from stream_app.console.live.connection import Connection
-from stream_app.console.marking.store import Store
+from stream_app.console.marking.store import MarkStore
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError
 from stream_app.kafka.clients import BrokerUnreachable
@@ -38,7 +38,7 @@ HEADERS = {
 async def serve_console(
     settings: ConsoleSettings, token: str, listener: socket.socket, more: Iterable[web.RouteDef] = ()
 ) -> None:
-    """Until cancelled. The routes in `more` are served beside the console's, with no guard."""
+    """Serve until cancelled. The routes in `more` are served too, without the access check."""
     connection = Connection(settings.kafka, settings.group)
     app = web.Application(client_max_size=settings.reader.max_bytes)
     app.add_routes([web.get("/", _page), web.static("/static", STATIC), *more])
@@ -54,7 +54,7 @@ async def serve_console(
 
 
 def _api(settings: ConsoleSettings, connection: Connection, access: Access) -> web.Application:
-    analysis_pool, store = AnalysisPool(), Store(settings.marks, settings.extract_words)
+    analysis_pool, store = AnalysisPool(), MarkStore(settings.marks, settings.extract_words)
     api = web.Application(middlewares=[_guard(access)])
     api.add_routes(FeedApi(connection, access).routes())
     api.add_routes(WhyApi(settings, connection, analysis_pool).routes())
@@ -72,17 +72,17 @@ def _guard(access: Access) -> Middleware:
             access.check(request, changes=not reads)
             return await handler(request)
         except Refused as error:
-            return _refusal(error.status, error.code, error)
+            return _error_response(error.status, error.code, error)
         except BrokerUnreachable as error:
-            return _refusal(503, "no_broker", error)
+            return _error_response(503, "no_broker", error)
         except UserError as error:
-            return _refusal(Refused.status, Refused.code, error)
+            return _error_response(Refused.status, Refused.code, error)
 
     return guard
 
 
-def _refusal(status: int, code: str, error: UserError) -> web.Response:
-    return answer({"error": {"code": code, "message": str(error)}}, status)
+def _error_response(status: int, code: str, error: UserError) -> web.Response:
+    return json_response({"error": {"code": code, "message": str(error)}}, status)
 
 
 async def _page(_: web.Request) -> web.FileResponse:

@@ -20,7 +20,7 @@ class Gone(Refused):
 
 
 class Outdated(Refused):
-    """Someone else changed it since the page was drawn."""
+    """Someone else has changed the data since the page was loaded."""
 
     status, code = 409, "outdated"
 

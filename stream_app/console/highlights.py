@@ -1,16 +1,16 @@
-"""Cuts text where it is to be marked. A page gets pieces and no offsets, as JavaScript counts UTF-16."""
+"""Splits text into plain and highlighted parts. Offsets would not do, as JavaScript counts UTF-16."""
 
 from collections.abc import Iterable
 
-Run = tuple[str, bool]  # the text, and whether it is marked
+Highlight = tuple[str, bool]  # the text, and whether it is marked
 
 
-def highlight(text: str, start: int, spans: Iterable[tuple[int, int]]) -> list[Run]:
-    """`text` stands at `start` in its document, whose code points the spans count."""
-    runs, done = [], 0
+def highlight(text: str, start: int, spans: Iterable[tuple[int, int]]) -> list[Highlight]:
+    """`text` begins at offset `start` of its document. The spans are offsets into the document."""
+    parts, done = [], 0
     for first, last in sorted(spans):
         first, last = max(first - start, done), min(last - start, len(text))
         if first < last:
-            runs += [(text[done:first], False), (text[first:last], True)]
+            parts += [(text[done:first], False), (text[first:last], True)]
             done = last
-    return [run for run in (*runs, (text[done:], False)) if run[0]]
+    return [part for part in (*parts, (text[done:], False)) if part[0]]

@@ -1,9 +1,9 @@
-"""What the console can be told. The command line fills these in."""
+"""The console's settings. The command line fills them in."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stream_app.console.marking.sheet import WordLimits
+from stream_app.console.marking.documents import WordLimits
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.document import Document, Options
 from stream_app.messages.reader import DocumentReader
@@ -16,7 +16,7 @@ class ConsoleSettings:
     kafka: KafkaSettings
     marks: Path
     extract_words: WordLimits
-    samples: tuple[Document, ...]  # what a network is tried on, to chart it
+    samples: tuple[Document, ...]  # A model's network is run on these to chart what it looks for.
     reader: DocumentReader = field(default_factory=DocumentReader)
     defaults: Options = field(default_factory=Options)
     group: str = ""

@@ -10,11 +10,11 @@ from stream_app.control.fleet import Fleet
 from stream_app.control.history import Entry, History, describe
 from stream_app.control.log import ControlLog
 from stream_app.control.names import check_script, resolve
-from stream_app.control.partition import open_partition
 from stream_app.control.state import ControlState, apply, route_key
 from stream_app.errors import UserError
 from stream_app.focus.queries import Watchlist
 from stream_app.kafka.clients import CONNECT_SECONDS, BrokerUnreachable, explained, open_producer
+from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
 from stream_app.messages.control import RouteField, control_message, encode_control
@@ -26,7 +26,7 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Change:
-    """A message that was written. A worker needs every offset in `depends_on` to follow it."""
+    """A message that was written. It takes effect only on a worker that accepts all of `depends_on`."""
 
     offset: int
     description: str
@@ -42,7 +42,7 @@ class ControlAdmin:
 
     def __init__(self, kafka: KafkaSettings, log: ControlLog, clients: AsyncExitStack) -> None:
         self._kafka = kafka
-        self._log = log
+        self.log = log
         self._clients = clients
         self._fleet: Fleet | None = None
         self._history = History()
@@ -52,35 +52,32 @@ class ControlAdmin:
         async with self._current() as state:
             return state
 
-    @property
-    def gap(self) -> str | None:
-        """A warning, if the last read found part of the log missing."""
-        return self._log.gap
-
     async def model_file(self, name: str) -> ModelFile:
         async with self._current() as state:
             model, built_in = resolve(state, name)
-            return built_in or await self._log.model_file(model)
+            return built_in or await self.log.model_file(model)
 
     async def watchlist(self) -> list[str]:
         """The latest list that workers accept."""
         async with self._current() as state:
             for offset in reversed(state.watchlists):
-                terms = await self._log.watchlist_terms(offset)
+                terms = await self.log.watchlist_terms(offset)
                 with suppress(UserError):
                     return list((await asyncio.to_thread(Watchlist, terms)).terms)
             return []
 
     async def history(self) -> list[Entry]:
         async with self._current():
-            return await self._history.read(self._log)
+            if self._history.generation != self.log.generation:
+                self._history = History(self.log.generation)
+            return await self._history.read(self.log)
 
     async def workers(self) -> list[WorkerStatus]:
         """The latest report of each live worker."""
         async with self._lock:
             with explained():
                 if self._fleet is None:
-                    opening = open_partition(self._kafka, self._kafka.status_topic)
+                    opening = open_reader(self._kafka, self._kafka.status_topic)
                     self._fleet = Fleet(await self._clients.enter_async_context(opening))
                 return await self._fleet.read_live()
 
@@ -122,28 +119,28 @@ class ControlAdmin:
 
     async def wait(self, change: Change, timeout: float = 30.0) -> list[str]:
         """The workers that have switched. Raises UserError unless that is every live one."""
-        # With a reader of its own, a long wait holds up no other call.
-        async with open_partition(self._kafka, self._kafka.status_topic) as partition:
-            return await Fleet(partition).wait(change.offset, change.depends_on, timeout)
+        # This opens its own reader, so that a long wait does not block other calls.
+        async with open_reader(self._kafka, self._kafka.status_topic) as reader:
+            return await Fleet(reader).wait(change.offset, change.depends_on, timeout)
 
     @asynccontextmanager
     async def _current(self) -> AsyncIterator[ControlState]:
         async with self._lock:
             with explained():
-                await self._log.read_to_end()
-                yield self._log.state
+                await self.log.read_to_end()
+                yield self.log.state
 
     async def _assign(
         self, fields: Fields, name: str | None, is_set: Callable[[ControlState], bool] = bool
     ) -> Change:
-        """Gives a role to a model, or with no name ends that role."""
+        """Give a role to the named model. Without a name, end that role."""
         async with self._current() as state:
             if name is None:
                 if not is_set(state):
                     raise UserError(f"there is no such {fields['type']} to remove; see `model list`")
                 return await self._write(state, [fields | {"model": None}], None)
             model, built_in = await asyncio.to_thread(resolve, state, name)
-            # A built-in goes into the log whole, so that it means the same to workers of every release.
+            # A built-in model is copied into the log, so that workers of every release run the same one.
             copy = [{"type": "model", "model": built_in}] if built_in else []
             return await self._write(state, [*copy, fields | {"model": model}], model)
 
@@ -151,7 +148,7 @@ class ControlAdmin:
         messages = [control_message(fields) for fields in changes]
         after = state
         for message in messages:
-            after = apply(after, message, self._log.next_offset)
+            after = apply(after, message, self.log.next_offset)
         offsets = await self._send([encode_control(message) for message in messages])
         earlier = [state.published[model]] if model and model in state.published else []
         return Change(offsets[-1], describe(messages[-1]), model, frozenset(offsets + earlier))
@@ -171,5 +168,5 @@ async def open_control(kafka: KafkaSettings, create: bool = False) -> AsyncItera
     if create:
         await ensure_topics(kafka, kafka.control_topic)
     async with AsyncExitStack() as clients:
-        partition = await clients.enter_async_context(open_partition(kafka, kafka.control_topic))
-        yield ControlAdmin(kafka, ControlLog(partition), clients)
+        reader = await clients.enter_async_context(open_reader(kafka, kafka.control_topic))
+        yield ControlAdmin(kafka, ControlLog(reader), clients)

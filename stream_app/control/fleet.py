@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+from aiokafka import ConsumerRecord
 from pydantic import ValidationError
 
-from stream_app.control.partition import Partition
-from stream_app.control.state import Record
 from stream_app.errors import UserError
+from stream_app.kafka.reader import TopicReader
 from stream_app.messages.status import SILENCE_SECONDS, WorkerStatus
 
-FIRST_LOOK = 256
+FIRST_PAGE = 256
 NAMED_FAILURES = 3
 
 
@@ -27,25 +27,25 @@ class Report(NamedTuple):
 class Fleet:
     """Each worker's latest report."""
 
-    def __init__(self, partition: Partition) -> None:
+    def __init__(self, reader: TopicReader) -> None:
         self._reports: dict[str, Report] = {}
-        self._partition = partition
+        self._reader = reader
         self._next_offset = 0
 
     async def read_live(self) -> list[WorkerStatus]:
-        """Reads backwards from the end and stops at the first stale stretch, however long the topic is."""
-        start, end = await self._partition.start(), await self._partition.end()
+        """Read pages backwards from the end of the topic, until a page has no recent report."""
+        start, end = (await self._reader.starts())[0], (await self._reader.ends())[0]
         if self._next_offset <= end:
             # The console asks every second or two, and needs only what is new.
             start = max(start, self._next_offset)
-        recent: list[Record] = []
-        upper, size = end, FIRST_LOOK
+        recent: list[ConsumerRecord] = []
+        upper, size = end, FIRST_PAGE
         while upper > start:
             lower = max(start, upper - size)
-            stretch = [record async for record in self._partition.between(lower, upper)]
-            if not any(_is_recent(record.timestamp_ms) for record in stretch):
+            records = [record async for page in self._reader.between(lower, upper) for record in page]
+            if not any(_is_recent(record.timestamp) for record in records):
                 break
-            recent = stretch + recent
+            recent = records + recent
             upper, size = lower, size * 2
         reports = self._reports | _latest(recent)
         self._reports = {worker: report for worker, report in reports.items() if report.is_live()}
@@ -55,12 +55,12 @@ class Fleet:
     async def wait(self, offset: int, depends_on: Collection[int], timeout: float) -> list[str]:
         """Waits until each live worker is past `offset`, and raises if any refused what it depends on.
 
-        A worker that falls silent with no goodbye counts as a failure: it may only be frozen.
+        A worker that stops reporting without a last message counts as a failure: it may be frozen.
         """
         await self.read_live()
         deadline = time.monotonic() + timeout
         while time.monotonic() < deadline and any(each.is_live() for each in self._behind(offset)):
-            records, self._next_offset = await self._partition.read(self._next_offset)
+            records, self._next_offset = await self._reader.read(self._next_offset)
             self._reports.update(_latest(records))
         running = [report.status for report in self._reports.values() if not report.status.stopped]
         failures = [failure for status in running if (failure := _failure(status, offset, depends_on))]
@@ -82,12 +82,12 @@ def _failure(status: WorkerStatus, offset: int, depends_on: Collection[int]) -> 
     return f"{status.worker} refused it ({reasons[0]})" if reasons else None
 
 
-def _latest(records: Iterable[Record]) -> dict[str, Report]:
+def _latest(records: Iterable[ConsumerRecord]) -> dict[str, Report]:
     reports = {}
     for record in records:
         with suppress(ValidationError):
             status = WorkerStatus.model_validate_json(record.value or b"")
-            reports[status.worker] = Report(status, record.timestamp_ms)
+            reports[status.worker] = Report(status, record.timestamp)
     return reports
 
 

@@ -1,10 +1,12 @@
-"""The control log in words."""
+"""Describes each message of the control log in words."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from aiokafka import ConsumerRecord
 
 from stream_app.control.log import ControlLog
-from stream_app.control.state import ControlState, Record, step
+from stream_app.control.state import ControlState, step
 from stream_app.messages.control import (
     Activate,
     Canary,
@@ -27,30 +29,25 @@ class Entry:
     refused: str | None = None
 
 
+@dataclass
 class History:
-    """Reads only what is new each time."""
+    """The entries of one generation of the log. Each call reads only the new ones."""
 
-    def __init__(self) -> None:
-        self._begin(generation=0)
+    generation: int = 0
+    _entries: list[Entry] = field(default_factory=list)
+    _state: ControlState = field(default_factory=ControlState)
 
     async def read(self, log: ControlLog) -> list[Entry]:
-        if log.generation != self._generation:
-            self._begin(log.generation)
         start = self._entries[-1].offset + 1 if self._entries else 0
-        async for record in log.partition.between(start, log.next_offset):
-            self._entries.append(await asyncio.to_thread(self._entry, record))
+        async for page in log.reader.between(start, log.next_offset):
+            self._entries += [await asyncio.to_thread(self._entry, record) for record in page]
         return list(self._entries)
 
-    def _begin(self, generation: int) -> None:
-        self._entries: list[Entry] = []
-        self._state = ControlState()
-        self._generation = generation
-
-    def _entry(self, record: Record) -> Entry:
+    def _entry(self, record: ConsumerRecord) -> Entry:
         self._state, outcome = step(self._state, record)
         if isinstance(outcome, Refusal):
-            return Entry(record.offset, record.timestamp_ms, refused=outcome.reason)
-        return Entry(record.offset, record.timestamp_ms, describe(outcome), outcome.note)
+            return Entry(record.offset, record.timestamp, refused=outcome.reason)
+        return Entry(record.offset, record.timestamp, describe(outcome), outcome.note)
 
 
 def describe(message: ControlMessage) -> str:

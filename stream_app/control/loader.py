@@ -1,4 +1,4 @@
-"""Builds what the control log asks for, and keeps nothing else in memory."""
+"""Builds the models and the watchlist that the control log asks for, and drops unused ones."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -61,8 +61,8 @@ class Loader:
 
     async def _build(self, model_id: str) -> Model:
         file = await self._log.model_file(model_id)
-        model = await _off_the_loop(lambda: file.build(self._parser))
-        await _off_the_loop(lambda: warm_up(model))
+        model = await _in_thread(lambda: file.build(self._parser))
+        await _in_thread(lambda: warm_up(model))
         return model
 
     async def _own_model(self) -> Model:
@@ -84,12 +84,12 @@ class Loader:
         place = (self._log.generation, offset)
         if place != self._watchlist_place:
             terms = await self._log.watchlist_terms(offset)
-            self._watchlist = await _off_the_loop(lambda: Watchlist(terms))
+            self._watchlist = await _in_thread(lambda: Watchlist(terms))
             self._watchlist_place, self.watchlist_terms = place, len(terms)
         return self._watchlist
 
 
-async def _off_the_loop(build: Callable[[], Built]) -> Built:
+async def _in_thread(build: Callable[[], Built]) -> Built:
     try:
         return await asyncio.to_thread(build)
     except Exception as error:

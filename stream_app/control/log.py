@@ -1,37 +1,42 @@
 """Follows the control topic and keeps its state."""
 
 import asyncio
+from typing import TypeVar
 
-from stream_app.control.partition import Partition
-from stream_app.control.state import ControlState, Record, fold
+from aiokafka import ConsumerRecord
+
+from stream_app.control.state import ControlState, fold
 from stream_app.errors import UserError
+from stream_app.kafka.reader import TopicReader
 from stream_app.messages.control import ControlMessage, Publish, SetWatchlist, parse_control
 from stream_app.models.model_file import ModelFile
 
+Message = TypeVar("Message", bound=ControlMessage)
+
 
 class ControlLog:
-    def __init__(self, partition: Partition) -> None:
-        self.partition = partition
+    def __init__(self, reader: TopicReader) -> None:
+        self.reader = reader
         self.state = ControlState()
         self.next_offset = 0
         self.gap: str | None = None
-        self.generation = 0  # Grows when the topic is made anew, and old offsets lose their meaning.
-        self._latest: list[Record] = []
+        self.generation = 0  # It goes up when the topic is recreated, which makes old offsets invalid.
+        self._latest: list[ConsumerRecord] = []
 
     async def read_to_end(self) -> bool:
-        """Says whether there was anything new."""
+        """Read all new records, and return whether there were any."""
         moved = False
-        end = await self.partition.end()
+        end = (await self.reader.ends())[0]
         while self.next_offset < end:
             if await self.read_more():
                 moved = True
             else:
-                end = min(end, await self.partition.end())
+                end = min(end, (await self.reader.ends())[0])
         return moved
 
     async def read_more(self) -> bool:
         """Waits a moment for new records, and says whether any came."""
-        records, following = await self.partition.read(self.next_offset)
+        records, following = await self.reader.read(self.next_offset)
         if following == self.next_offset and not records:
             return False
         first = records[0].offset if records else following
@@ -45,38 +50,28 @@ class ControlLog:
         return True
 
     async def model_file(self, model: str) -> ModelFile:
-        offset = self.state.published[model]
-        message = await self._message_at(offset)
-        if not isinstance(message, Publish):
-            raise self._lost(offset)
-        return message.model
+        return (await self._message_at(self.state.published[model], Publish)).model
 
     async def watchlist_terms(self, offset: int) -> list[str]:
-        message = await self._message_at(offset)
-        if not isinstance(message, SetWatchlist):
-            raise self._lost(offset)
-        return message.terms
+        return (await self._message_at(offset, SetWatchlist)).terms
 
     async def _read_again(self) -> None:
-        """The log has shrunk. Reading it whole keeps a worker from running its early states once more."""
+        """The log has shrunk. Read all of it at once, so that a worker never runs an intermediate state."""
         self.state, self.next_offset, self.gap, self._latest = ControlState(), 0, None, []
         self.generation += 1
         await self.read_to_end()
 
-    async def _message_at(self, offset: int) -> ControlMessage:
-        found = [record for record in self._latest if record.offset == offset]
-        found = found or [record async for record in self.partition.between(offset, offset + 1)]
-        if not found:
-            raise self._lost(offset)
-        return await asyncio.to_thread(parse_control, found[0].value)
-
-    def _lost(self, offset: int) -> UserError:
-        return UserError(f"offset {offset} of {self.partition.topic} is gone from the broker; send it again")
+    async def _message_at(self, offset: int, kind: type[Message]) -> Message:
+        record = next((each for each in self._latest if each.offset == offset), None)
+        record = record or await self.reader.record_at(offset)
+        if record and isinstance(message := await asyncio.to_thread(parse_control, record.value), kind):
+            return message
+        raise UserError(f"offset {offset} of {self.reader.topic} is gone from the broker; send it again")
 
     async def _check_gap(self) -> None:
-        start = await self.partition.start()
+        start = (await self.reader.starts())[0]
         if start > self.next_offset:
             self.gap = (
                 f"the broker has dropped offsets {self.next_offset} to {start - 1} of "
-                f"{self.partition.topic}, so workers may differ; send again what should be in use"
+                f"{self.reader.topic}, so workers may differ; send again what should be in use"
             )

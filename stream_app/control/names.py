@@ -26,7 +26,7 @@ def resolve(state: ControlState, name: str) -> tuple[str, ModelFile | None]:
 
 
 def check_script(code: str) -> None:
-    """Not a rule of the log, because a later release may know more scripts."""
+    """Only the commands check this. The log accepts any code, as a later release may know more scripts."""
     if code.title() not in _REPORTED_SCRIPTS:
         raise UserError(
             f"no document has the script {code!r}; give the ISO 15924 code that summaries show, such as "

@@ -34,7 +34,7 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Routing:
-    """Everything in use at one moment. It is replaced whole, so no batch sees half a change."""
+    """The models and watchlist in use. It is replaced as a whole, so no batch sees half a change."""
 
     default: Model
     routes: Mapping[RouteKey, Model] = field(default_factory=dict)
@@ -52,9 +52,6 @@ class Routing:
         if self.canary is not None and canary_position(document.id) < self.canary_share:
             return self.canary
         return self.default
-
-    def record_agreement(self, share: float) -> None:
-        self.agreement.add(share)
 
     def roles(self) -> set[tuple[str, str]]:
         """The id of each model in use, with what it is used for."""

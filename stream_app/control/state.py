@@ -6,7 +6,8 @@ stays small however many models were published.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+
+from aiokafka import ConsumerRecord
 
 from stream_app.errors import UserError
 from stream_app.messages.control import (
@@ -29,15 +30,9 @@ REASON_LENGTH = 300
 RouteKey = tuple[RouteField, str]
 
 
-class Record(NamedTuple):
-    offset: int
-    value: bytes | None
-    timestamp_ms: int = 0
-
-
 @dataclass(frozen=True)
 class ControlState:
-    """In each tuple of choices the last holds. A worker that cannot build it takes the one before."""
+    """In each tuple the last entry is in force. A worker that cannot build it uses the one before."""
 
     published: Mapping[str, int] = field(default_factory=dict)  # model id -> offset
     defaults: tuple[str, ...] = ()
@@ -63,18 +58,18 @@ class ControlState:
             yield choices[-1], f"{by}={value}"
 
 
-def fold(state: ControlState, records: Iterable[Record]) -> ControlState:
+def fold(state: ControlState, records: Iterable[ConsumerRecord]) -> ControlState:
     for record in records:
         state, _ = step(state, record)
     return state
 
 
-def step(state: ControlState, record: Record) -> tuple[ControlState, ControlMessage | Refusal]:
+def step(state: ControlState, record: ConsumerRecord) -> tuple[ControlState, ControlMessage | Refusal]:
     try:
         message = parse_control(record.value)
         return apply(state, message, record.offset), message
     except Exception as error:
-        # Even a bug is a refusal. The log is replayed at every start, so a crash here would be for good.
+        # A bug becomes a refusal too. The log is replayed at every start, so a crash would repeat for ever.
         refused = refusal(record.offset, explain(error))
         latest = (*state.refusals, refused)[-KEPT_REFUSALS:]
         return replace(state, refusals=latest, refused=state.refused + 1), refused
@@ -120,7 +115,7 @@ def explain(error: Exception) -> str:
 
 
 def _activate(state: ControlState, model: str) -> ControlState:
-    # A promoted model's trial is over. Otherwise a rollback would leave it with its canary's share.
+    # Activating a model ends its canary or shadow role, or it would keep that role after a rollback.
     if state.canary == model:
         state = replace(state, canary=None, canary_share=0.0)
     if state.shadow == model:

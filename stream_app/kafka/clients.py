@@ -7,17 +7,18 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
 
 from stream_app.errors import UserError
-from stream_app.kafka.header_names import tolerate_bad_header_names
+from stream_app.kafka.batch_decoding import tolerate_bad_header_names
 from stream_app.kafka.settings import KafkaSettings, Security
 
 CONNECT_SECONDS = 15
 # The broker decides what is too large. This only keeps the client from refusing first.
 MAX_REQUEST_BYTES = 64 * 2**20
+TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
 NOT_AUTHORIZED = (
     errors.TopicAuthorizationFailedError,
     errors.GroupAuthorizationFailedError,
@@ -30,51 +31,35 @@ logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 
 
 class BrokerUnreachable(UserError):
-    """No broker answers. Unlike a refused password, this may pass."""
+    """No broker answers. Unlike a refused password, this may be temporary."""
 
 
 class BrokerHungUp(BrokerUnreachable):
-    """A broker that is starting does this, and so does one that wants other security settings."""
+    """The broker closed the connection. It is still starting, or it wants other security settings."""
 
 
 @asynccontextmanager
 async def open_producer(kafka: KafkaSettings, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
-    """An idempotent producer. Leaving the block waits for what was sent, unless it raised."""
-    producer = await start_producer(kafka, **options)
-    try:
-        with explained():
-            yield producer
-            await producer.flush()
-    finally:
-        await close(producer)
-
-
-@asynccontextmanager
-async def open_reader(
-    kafka: KafkaSettings, *topics: str, from_start: bool = True, **options: Any
-) -> AsyncIterator[AIOKafkaConsumer]:
-    """A consumer with no group, placed at the start or the end of every partition of the topics."""
-    reset = "earliest" if from_start else "latest"
-    reader = await start_consumer(kafka, **{"auto_offset_reset": reset, **options})
-    try:
-        with explained():
-            partitions = await _partitions(kafka, topics)
-            reader.assign(partitions)
-            for partition in partitions:
-                await reader.position(partition)
-            yield reader
-    finally:
-        await close(reader)
+    """An idempotent producer. Leaving the block without an error waits until all is sent."""
+    async with closing(await start_producer(kafka, **options)) as producer:
+        yield producer
+        await producer.flush()
 
 
 @asynccontextmanager
 async def open_admin(kafka: KafkaSettings) -> AsyncIterator[AIOKafkaAdminClient]:
-    admin = await _started(AIOKafkaAdminClient(**_connection(kafka)), kafka)
+    async with closing(await _started(AIOKafkaAdminClient(**_connection(kafka)), kafka)) as admin:
+        yield admin
+
+
+@asynccontextmanager
+async def closing(client: Any) -> AsyncIterator[Any]:
+    """Close the client after the block, and turn its errors into one-line UserErrors."""
     try:
         with explained():
-            yield admin
+            yield client
     finally:
-        await close(admin)
+        await close(client)
 
 
 async def start_producer(kafka: KafkaSettings, **options: Any) -> AIOKafkaProducer:
@@ -91,14 +76,14 @@ async def start_consumer(kafka: KafkaSettings, **options: Any) -> AIOKafkaConsum
 
 async def close(client: Any) -> None:
     """Close a client, without waiting for ever on a broker that is gone."""
-    closing = asyncio.ensure_future(
+    stopping = asyncio.ensure_future(
         client.close() if isinstance(client, AIOKafkaAdminClient) else client.stop()
     )
-    closing.add_done_callback(lambda task: task.cancelled() or task.exception())
-    await asyncio.wait([closing], timeout=1)
-    if not closing.done() and isinstance(client, AIOKafkaProducer):
-        # It would go on retrying its batches.
-        closing.cancel()
+    stopping.add_done_callback(lambda task: task.cancelled() or task.exception())
+    await asyncio.wait([stopping], timeout=1)
+    if not stopping.done() and isinstance(client, AIOKafkaProducer):
+        # Otherwise the producer would go on retrying its batches.
+        stopping.cancel()
         await client.client.close()
 
 
@@ -113,15 +98,6 @@ def explained() -> Iterator[None]:
         raise BrokerUnreachable(f"lost the connection to the broker ({error})") from error
     except errors.KafkaError as error:
         raise UserError(f"Kafka reported an error ({error.__cause__ or error})") from error
-
-
-async def _partitions(kafka: KafkaSettings, topics: tuple[str, ...]) -> list[TopicPartition]:
-    async with open_admin(kafka) as admin:
-        # Asking for a missing topic by name could create it, with the wrong settings.
-        if missing := set(topics) - set(await admin.list_topics()):
-            raise UserError(f"the topic {min(missing)} does not exist, or this user may not see it")
-        described = await admin.describe_topics(list(topics))
-    return [TopicPartition(t["topic"], p["partition"]) for t in described for p in t["partitions"]]
 
 
 async def _started(client: Any, kafka: KafkaSettings) -> Any:

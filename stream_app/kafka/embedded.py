@@ -44,17 +44,14 @@ class EmbeddedBroker:
             raise OSError("the embedded broker could not listen on loopback")
         library.rd_kafka_mock_group_initial_rebalance_delay_ms(self._cluster, 0)
         self.address = library.rd_kafka_mock_cluster_bootstraps(self._cluster).decode()
-        self.create_topics(self._kafka)
+        for topic in self._kafka.topics:
+            partitions = partition_count(self._kafka, topic)
+            library.rd_kafka_mock_topic_create(self._cluster, topic.encode(), partitions, 1)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._library.rd_kafka_mock_cluster_destroy(self._cluster)
         self._library.rd_kafka_destroy(self._handle)
-
-    def create_topics(self, kafka: KafkaSettings) -> None:
-        for topic in kafka.topics:
-            partitions = partition_count(kafka, topic)
-            self._library.rd_kafka_mock_topic_create(self._cluster, topic.encode(), partitions, 1)
 
 
 def _load_librdkafka() -> ctypes.CDLL:

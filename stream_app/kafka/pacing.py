@@ -1,4 +1,4 @@
-"""Slows a sender down: to a rate, and to what the embedded broker can hold."""
+"""Limits a sender to a rate, and to the backlog that the embedded broker can hold."""
 
 import asyncio
 import time
@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-from stream_app.kafka.clients import close, explained, open_admin, open_reader, start_consumer
+from stream_app.kafka.clients import open_admin
+from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 
-# Under the 5 MiB that an embedded partition keeps, even if every record has the same key.
+# This stays under the 5 MiB that an embedded partition keeps, even if every record has the same key.
 SAFE_BACKLOG_BYTES = 4_000_000
 PATIENCE_SECONDS = 30
 
@@ -23,7 +24,7 @@ class Pace:
         if self._interval:
             now = time.monotonic()
             await asyncio.sleep(self._due - now)
-            # A late timer is made up for, but a pause in the input earns no burst.
+            # Catch up after a late timer, but do not send a burst after a pause in the input.
             self._due = max(self._due, now - 0.05) + self._interval
 
 
@@ -54,19 +55,12 @@ class BacklogGuard:
         self.backlog_bytes += size
 
     async def _worker_catches_up(self) -> bool:
-        async with open_reader(self.kafka, self.topic, from_start=False) as reader:
-            ends = {partition: await reader.position(partition) for partition in reader.assignment()}
-        # It subscribes to nothing, so it reads the group's offsets without joining the group.
-        group = await start_consumer(self.kafka, group_id=self.kafka.prefix)
-        try:
-            with explained():
-                least, deadline = float("inf"), 0.0
-                while lag := sum([max(0, end - (await group.committed(p) or 0)) for p, end in ends.items()]):
-                    if lag < least:
-                        least, deadline = lag, time.monotonic() + PATIENCE_SECONDS
-                    if time.monotonic() > deadline:
-                        return False
-                    await asyncio.sleep(0.05)
-                return True
-        finally:
-            await close(group)
+        async with open_reader(self.kafka, self.topic) as reader, open_admin(self.kafka) as admin:
+            ends, least, deadline = await reader.ends(), float("inf"), 0.0
+            while lag := await reader.lag(admin, self.kafka.prefix, ends):
+                if lag < least:
+                    least, deadline = lag, time.monotonic() + PATIENCE_SECONDS
+                if time.monotonic() > deadline:
+                    return False
+                await asyncio.sleep(0.05)
+        return True

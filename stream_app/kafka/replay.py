@@ -4,21 +4,15 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from aiokafka import AIOKafkaProducer, ConsumerRecord, TopicPartition
+from aiokafka import AIOKafkaProducer, ConsumerRecord
 
 from stream_app.errors import UserError
-from stream_app.kafka.clients import open_producer, open_reader
-from stream_app.kafka.dead_letters import DeadLetter, open_dead_letters, read_until
-from stream_app.kafka.processing.output_records import (
-    ERROR_TRUNCATED,
-    SOURCE_OFFSET,
-    SOURCE_PARTITION,
-    SOURCE_TOPIC,
-    without_own,
-)
+from stream_app.kafka import headers as names
+from stream_app.kafka.clients import open_producer
+from stream_app.kafka.dead_letters import open_dead_letters
+from stream_app.kafka.headers import REPLAY_COUNT, header_number, header_text, without_own
+from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
-
-REPLAY_COUNT = "replay.count"
 
 
 @dataclass
@@ -39,28 +33,34 @@ class Replay:
                 self.sent += len(await asyncio.gather(*filter(None, deliveries)))
                 await topic.mark_replayed(page[-1], code)
 
-    def _check_sources(self, page: list[DeadLetter]) -> None:
+    def _check_sources(self, page: list[ConsumerRecord]) -> None:
         """A header must not be able to send a record to just any topic, such as the control topic."""
         for letter in page:
-            if (source := letter.text(SOURCE_TOPIC)) and source not in self.kafka.documents_topics:
+            if (
+                source := header_text(letter, names.SOURCE_TOPIC)
+            ) and source not in self.kafka.documents_topics:
                 raise UserError(
-                    f"dead letter {letter.record.offset} came from {source[:249]!r}; "
+                    f"dead letter {letter.offset} came from {source[:249]!r}; "
                     "if that is an input topic, name it with --documents-topic"
                 )
 
-    async def _send(self, producer: AIOKafkaProducer, letter: DeadLetter) -> asyncio.Future[object] | None:
-        count = letter.number(REPLAY_COUNT) or 0
+    async def _send(
+        self, producer: AIOKafkaProducer, letter: ConsumerRecord
+    ) -> asyncio.Future[object] | None:
+        count = header_number(letter, REPLAY_COUNT) or 0
         if count >= self.max_replays:
             self.given_up += 1
             return None
-        topic, partition = letter.text(SOURCE_TOPIC), letter.number(SOURCE_PARTITION)
-        known = topic and partition in await producer.partitions_for(topic)
-        original = await self._original(letter, TopicPartition(topic, partition)) if known else None
+        topic, partition = (
+            header_text(letter, names.SOURCE_TOPIC),
+            header_number(letter, names.SOURCE_PARTITION),
+        )
+        original = None
+        if topic and partition is not None and partition in await producer.partitions_for(topic):
+            original = await self._original(letter, topic, partition)
         if original is None:
             self.failed += 1
-            self.report(
-                f"dead letter {letter.record.offset}: cannot find the record or partition it came from"
-            )
+            self.report(f"dead letter {letter.offset}: cannot find the record or partition it came from")
             return None
         headers = [header for header in without_own(original.headers) if header[0] != REPLAY_COUNT]
         headers.append((REPLAY_COUNT, b"%d" % (count + 1)))
@@ -71,15 +71,10 @@ class Replay:
         )
         return delivery
 
-    async def _original(self, letter: DeadLetter, source: TopicPartition) -> ConsumerRecord | None:
-        """A dead letter is the original, unless it had to be cut to fit its topic."""
-        if not letter.text(ERROR_TRUNCATED):
-            return letter.record
-        offset = letter.number(SOURCE_OFFSET)
-        async with open_reader(self.kafka, source.topic) as reader:
-            first, end = await reader.position(source), (await reader.end_offsets([source]))[source]
-            if offset is None or not first <= offset < end:
-                return None
-            reader.seek(source, offset)
-            found = [record async for records in read_until(reader, source, offset + 1) for record in records]
-        return found[0] if found else None
+    async def _original(self, letter: ConsumerRecord, topic: str, partition: int) -> ConsumerRecord | None:
+        """A dead letter is a copy of the original, unless it had to be cut to fit its topic."""
+        if not header_text(letter, names.ERROR_TRUNCATED):
+            return letter
+        offset = header_number(letter, names.SOURCE_OFFSET)
+        async with open_reader(self.kafka, topic) as reader:
+            return None if offset is None else await reader.record_at(offset, partition)

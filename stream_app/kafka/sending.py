@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from aiokafka import AIOKafkaProducer, errors
 
 from stream_app.errors import DocumentError, UserError
-from stream_app.kafka.clients import open_producer
+from stream_app.kafka.clients import TOO_LARGE, open_producer
 from stream_app.kafka.pacing import BacklogGuard, Pace
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
@@ -19,17 +19,13 @@ from stream_app.sources.read_ahead import ReadAhead
 from stream_app.sources.record import Record
 
 DELIVERY_SECONDS = 30
-_REFUSED_RECORD = (
-    errors.MessageSizeTooLargeError,
-    errors.CorruptRecordException,
-    errors.RecordListTooLargeError,
-)
+_REFUSED_RECORD = (*TOO_LARGE, errors.CorruptRecordException)
 
 
 def key_and_value(record: Record, reader: DocumentReader) -> tuple[bytes | None, bytes]:
     """A valid document, keyed by its id. JSON that needs no mapping is sent byte for byte."""
     document = record.document(reader)
-    # Line numbers of standard input repeat from run to run. The worker's ids do not.
+    # Line numbers of standard input repeat from run to run, so let the worker choose the id.
     nameless = record.file == STDIN_NAME and document.id == record.fallback_id(name_file=True)
     key = None if nameless else str(document.id).encode()
     if isinstance(record.body, bytes) and not reader.changes_fields:
@@ -54,7 +50,7 @@ class Sender:
 
     async def send_all(self, records: Iterable[Record]) -> None:
         source = ReadAhead(records)
-        # With a time-out, so that Ctrl-C does not wait for the next line of input.
+        # The time-out keeps Ctrl-C from having to wait for the next line of input.
         while (batch := await asyncio.to_thread(source.take, 0.1)) is not None:
             await self.send(batch)
 
@@ -76,7 +72,7 @@ class Sender:
         except (DocumentError, errors.MessageSizeTooLargeError) as error:
             self._refuse(record, str(error))
             return None
-        # One failure ends the command. The others of its batch have nothing to add.
+        # The first failure ends the command, so keep asyncio from logging the others.
         delivery.add_done_callback(lambda done: done.cancelled() or done.exception())
         return delivery
 
@@ -101,6 +97,6 @@ async def open_sender(
     topic = kafka.documents_topics[0]
     await ensure_topics(kafka, topic)
     guard = await BacklogGuard.for_broker(kafka, topic, report)
-    # Not idempotent: after one refused record, such a producer's sequence has a hole and all else fails.
+    # An idempotent producer would fail every later record once the broker has refused one.
     async with open_producer(kafka, enable_idempotence=False, acks="all", max_batch_size=2**16) as producer:
         yield Sender(producer, topic, reader, Pace(rate), guard, report)

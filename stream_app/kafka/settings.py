@@ -1,12 +1,10 @@
-"""What a Kafka client and a worker can be told. The command line fills these in."""
+"""The settings of Kafka clients. Commands import this at start, so its own imports stay light."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from stream_app.errors import UserError
-from stream_app.messages.document import Options
-from stream_app.messages.reader import DocumentReader
 
 SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
@@ -87,24 +85,14 @@ class KafkaSettings:
 
 
 @dataclass(frozen=True)
-class WorkerSettings:
+class GroupSettings:
+    """How a member of a consumer group reads and delivers."""
+
     kafka: KafkaSettings = field(default_factory=KafkaSettings)
-    reader: DocumentReader = field(default_factory=DocumentReader)
-    defaults: Options = field(default_factory=Options)
-    model: str = "default"
-    parser: str | None = None
     group: str = ""
     embedded: bool = False
     exactly_once: bool = False
-    processes: int = 1
-    http_host: str = "127.0.0.1"
-    http_port: int = 6066
     session_timeout: float = 10
-    stall_timeout: float = 60
-
-    def __post_init__(self) -> None:
-        if self.embedded and (self.exactly_once or self.processes > 1 or self.kafka.security != Security()):
-            raise UserError("--exactly-once, --processes, TLS and SASL need Apache Kafka, not --embedded")
 
     @property
     def group_id(self) -> str:

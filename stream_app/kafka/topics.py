@@ -47,7 +47,7 @@ def _new_topic(kafka: KafkaSettings, name: str) -> NewTopic:
             "segment.ms": "600000",
             "message.timestamp.type": "LogAppendTime",
         },
-        # A dead letter is the largest input plus headers.
+        # A dead letter can be as large as the largest input, plus its headers.
         kafka.dead_letters_topic: {"max.message.bytes": str(8 * 2**20)},
     }
     topic = NewTopic(name, partition_count(kafka, name), 1, topic_configs=configs.get(name))

@@ -1,1 +1,1 @@
-"""The wire types and the model file."""
+"""The messages on the topics, and their formats on the wire."""

@@ -30,7 +30,7 @@ _ROUTE_VALUES = {
 
 
 class _Change(BaseModel):
-    # A misspelt field must not pass for a different change.
+    # Unknown fields are refused, because ignoring a misspelt one would make a different change.
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
     note: str | None = Field(default=None, max_length=500, description="Who and why, for the history.")
@@ -117,7 +117,7 @@ def parse_control(value: bytes | None) -> ControlMessage:
         raise UserError("the message is empty")
     _check_size(value)
     try:
-        # The parser that reads model files, so that a model has one id on disk and in the log.
+        # Model files are read with this parser too, so a model has the same id on disk and in the log.
         fields = json.loads(value)
     except RecursionError:
         raise UserError("the message is nested too deeply") from None
@@ -143,7 +143,7 @@ def control_message(fields: object) -> ControlMessage:
 def encode_control(message: ControlMessage) -> bytes:
     fields = message.model_dump(exclude={"note"} if message.note is None else None)
     if isinstance(message, Publish):
-        # Without its defaults, an older worker meets no key that it does not know and the model does not use.
+        # Default values are left out, so an older worker can read a model that uses no newer feature.
         fields["model"] = json.loads(message.model.canonical)
     value = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
     _check_size(value)

@@ -33,7 +33,7 @@ _EXPECTED = {
 
 
 def _mend_surrogates(text: str) -> str:
-    """Replace half of a pair, as left by cutting UTF-16 in an emoji. Offsets do not move."""
+    """Replace lone surrogates, which come from cutting UTF-16 inside an emoji. Offsets do not move."""
     try:
         text.isascii() or text.encode("utf-32")
     except UnicodeEncodeError:
@@ -79,7 +79,7 @@ class Options(BaseModel):
         return HeadlineLimit.of(self.headline_bytes, self.headline_chars)
 
     def over(self, defaults: "Options") -> "Options":
-        """These options, with what they leave open taken from `defaults`."""
+        """These options, with each unset group taken from `defaults`."""
         if not (given := self.model_fields_set):
             return defaults
         taken = [name for group in _GROUPS if given.isdisjoint(group) for name in group]

@@ -20,9 +20,6 @@ class FieldMap:
         if self._meta_paths and "meta" in self.paths:
             raise UserError("map either meta or meta.NAME, not both")
 
-    def __bool__(self) -> bool:
-        return bool(self.paths or self._meta_paths)
-
     def apply(self, record: Mapping[str, Any]) -> dict[str, Any]:
         """A copy of the record, with each mapped field under its own name."""
         mapped = dict(record)

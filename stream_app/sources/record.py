@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from stream_app.errors import DocumentError
+from stream_app.messages.codecs.codec import JSON, parse_object
 from stream_app.messages.document import Document
-from stream_app.messages.reader import DocumentReader, parse_object
+from stream_app.messages.reader import DocumentReader
 
 # JSON in UTF-8, the fields of a document from another format, or the error that reading gave.
 Body = bytes | dict[str, Any] | DocumentError
@@ -46,5 +47,5 @@ class Record:
     def document(self, reader: DocumentReader, name_file: bool = True) -> Document:
         """Raises `DocumentError`. The reader's field mapping applies only to JSON."""
         if isinstance(self.body, bytes):
-            return reader.from_json(self.body, self.fallback_id(name_file))
+            return reader.from_record(JSON.decode(self.body), self.fallback_id(name_file))
         return reader.complete(self.fields(), self.fallback_id(name_file))

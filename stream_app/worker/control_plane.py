@@ -7,15 +7,16 @@ from dataclasses import replace
 
 from stream_app.control.loader import Loader
 from stream_app.control.log import ControlLog
-from stream_app.control.partition import open_partition
 from stream_app.control.routing import Agreement, Routing
 from stream_app.control.topic_check import check_topic
 from stream_app.errors import UserError
 from stream_app.kafka.clients import explained, open_admin
+from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.status import CanaryInUse, Refusal, RouteInUse, ShadowInUse, WorkerStatus
 from stream_app.models.model import Model
-from stream_app.worker.status_reporter import Reporter
+from stream_app.worker.status_reporter import StatusReporter
+from stream_app.worker.tasks import run_until_one_ends
 from stream_app.worker.telemetry.metrics import Metrics
 
 RETRY_SECONDS = 1.0
@@ -39,7 +40,7 @@ class ControlPlane:
         self._initial = initial
         self._parser = parser
         self._metrics = metrics
-        self._reporter = Reporter(kafka, self.status)
+        self._reporter = StatusReporter(kafka, self.status)
         self._clients = AsyncExitStack()
         self._status = WorkerStatus(worker=worker_id, control_offset=-1, model=initial.id)
         self._topic_faults: list[str] = []
@@ -48,16 +49,14 @@ class ControlPlane:
     async def start(self) -> None:
         """Returns once the whole log is in effect. After a failure it may be called again."""
         async with AsyncExitStack() as clients:
-            partition = await clients.enter_async_context(
-                open_partition(self._kafka, self._kafka.control_topic)
-            )
+            reader = await clients.enter_async_context(open_reader(self._kafka, self._kafka.control_topic))
             async with open_admin(self._kafka) as admin:
-                self._topic_faults = await check_topic(admin, partition.topic)
-            self._log = ControlLog(partition)
+                self._topic_faults = await check_topic(admin, reader.topic)
+            self._log = ControlLog(reader)
             self._loader = Loader(self._log, self._initial, self._parser)
             await self._log.read_to_end()
             routing = await self._loader.load()
-            # A first build can take long enough for the log to move on.
+            # More messages may have arrived while the first models were being built.
             if await self._log.read_to_end():
                 routing = await self._loader.load()
             self._swap(routing, at_start=True)
@@ -65,9 +64,7 @@ class ControlPlane:
             self._clients = clients.pop_all()
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._reporter.run())
-            tasks.create_task(self._follow())
+        await run_until_one_ends(self._reporter.run(), self._follow())
 
     async def stop(self) -> None:
         await self._reporter.stop()
@@ -119,7 +116,7 @@ class ControlPlane:
             if refusal not in self._status.refusals:
                 logger.warning("Refused control message %d: %s", refusal.offset, refusal.reason)
         unbuilt = sum(refusal not in self._status.refusals for refusal in self._loader.refusals)
-        # Old junk is not counted again, or every restart would look like a new refusal.
+        # Invalid messages from before the start are not counted, or every restart would raise the counter.
         invalid = 0 if at_start else max(0, self._log.state.refused - self._refused)
         self._metrics.refusals.inc(unbuilt + invalid)
         self._refused = self._log.state.refused
@@ -131,7 +128,7 @@ class ControlPlane:
                 logger.warning("%s", warning)
         self._metrics.control_problems.set(len(self._status.warnings) + len(self._loader.refusals))
         self._metrics.control_offset.set(self._status.control_offset)
-        self._reporter.hurry()
+        self._reporter.report_now()
 
     def _refusals(self) -> list[Refusal]:
         return sorted((*self._log.state.refusals, *self._loader.refusals), key=lambda each: each.offset)

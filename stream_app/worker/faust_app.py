@@ -13,8 +13,8 @@ from aiohttp import web
 from faust.web.drivers.aiohttp import Web
 
 from stream_app.errors import UserError
-from stream_app.kafka.settings import WorkerSettings
 from stream_app.worker.http import Backend, Routes
+from stream_app.worker.settings import WorkerSettings
 
 DRAIN_SECONDS = 5
 EXIT_SECONDS = 9
@@ -48,7 +48,7 @@ class _BackendService(faust.Service):
         self.task_running = asyncio.create_task(self._backend.run())
 
     async def on_stop(self) -> None:
-        """Faust only logs what a stopping service raises, so it is kept in `failure`."""
+        """Faust only logs the error of a stopping service, so keep the error in `failure`."""
         running, draining = self.task_running, asyncio.create_task(self._drain())
         await asyncio.wait([running, draining], return_when=asyncio.FIRST_COMPLETED)
         running.cancel()
@@ -120,17 +120,17 @@ async def serve(
 
 
 async def serve_process(
-    settings: WorkerSettings, backend: Backend, listener: socket.socket, lifeline: int | None = None
+    settings: WorkerSettings, backend: Backend, listener: socket.socket, parent_pipe: int | None = None
 ) -> None:
-    """Serve until a signal comes, or until the supervisor's end of the `lifeline` pipe closes."""
+    """Serve until a signal comes, or until the supervisor's end of the `parent_pipe` pipe closes."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def begin_stopping() -> None:
         if not stop.is_set():
             log.info("stopping")
             stop.set()
-        if lifeline is not None:
-            loop.remove_reader(lifeline)
+        if parent_pipe is not None:
+            loop.remove_reader(parent_pipe)
         # A thread that is compiling cannot be cancelled, and would keep the process alive.
         last_resort = threading.Timer(EXIT_SECONDS, os._exit, [1])
         last_resort.daemon = True
@@ -138,6 +138,6 @@ async def serve_process(
 
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, begin_stopping)
-    if lifeline is not None:
-        loop.add_reader(lifeline, begin_stopping)
-    await serve(settings, backend, listener, stop, supervised=lifeline is not None)
+    if parent_pipe is not None:
+        loop.add_reader(parent_pipe, begin_stopping)
+    await serve(settings, backend, listener, stop, supervised=parent_pipe is not None)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
-from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import NamedTuple, Protocol
 
 import orjson
@@ -39,7 +39,7 @@ class Backend(Protocol):
         """Work until cancelled, or raise."""
 
     async def drain(self) -> None:
-        """Finish and commit what is in hand. `run` is cancelled next."""
+        """Finish and commit the current batch. `run` is cancelled next."""
 
     async def health(self) -> HttpResponse: ...
 
@@ -54,7 +54,7 @@ class Routes:
     def __init__(self, backend: Backend, count_requests: bool) -> None:
         self._backend, self._count_requests = backend, count_requests
         self._requests = http_requests()
-        self._places = asyncio.Semaphore(MAX_REQUESTS)
+        self._slots = asyncio.Semaphore(MAX_REQUESTS)
 
     def table(self) -> list[web.RouteDef]:
         return [
@@ -71,21 +71,20 @@ class Routes:
         return _response(await self._backend.readiness())
 
     async def _metrics(self, _: web.Request) -> web.Response:
-        families = [
-            *await self._backend.metrics(),
-            *(self._requests.collect() if self._count_requests else ()),
-        ]
-        text = generate_latest(_Collected(families))
+        families = list(await self._backend.metrics())
+        if self._count_requests:
+            families += self._requests.collect()
+        text = generate_latest(SimpleNamespace(collect=lambda: families))
         return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
 
     async def _summarize(self, request: web.Request) -> web.Response:
-        if self._places.locked():
-            answer = error_response(429, "busy", f"{MAX_REQUESTS} requests are in hand already")
+        if self._slots.locked():
+            response = error_response(429, "busy", f"{MAX_REQUESTS} requests are in hand already")
         else:
-            async with self._places:
-                answer = await self._read_and_summarize(request)
-        self._requests.labels(answer.status).inc()
-        return _response(answer)
+            async with self._slots:
+                response = await self._read_and_summarize(request)
+        self._requests.labels(response.status).inc()
+        return _response(response)
 
     async def _read_and_summarize(self, request: web.Request) -> HttpResponse:
         try:
@@ -103,21 +102,10 @@ class Routes:
         return await self._backend.summarize(body)
 
 
-@dataclass
-class _Collected:
-    families: list[Metric]
-
-    def collect(self) -> Iterable[Metric]:
-        """Leaves out the client library's `_created` series, which would double the count."""
-        for family in self.families:
-            family.samples = [sample for sample in family.samples if not sample.name.endswith("_created")]
-            yield family
-
-
-def _response(answer: HttpResponse) -> web.Response:
+def _response(response: HttpResponse) -> web.Response:
     headers = {"X-Content-Type-Options": "nosniff"}
-    if answer.status in (429, 503):
+    if response.status in (429, 503):
         headers["Retry-After"] = "1"
     return web.Response(
-        status=answer.status, body=answer.body, content_type="application/json", headers=headers
+        status=response.status, body=response.body, content_type="application/json", headers=headers
     )

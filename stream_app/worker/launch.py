@@ -10,9 +10,9 @@ from dataclasses import replace
 
 from stream_app.errors import UserError
 from stream_app.kafka.embedded import EmbeddedBroker
-from stream_app.kafka.settings import WorkerSettings
 from stream_app.worker.faust_app import listen, serve_process
 from stream_app.worker.http import Backend
+from stream_app.worker.settings import WorkerSettings
 from stream_app.worker.supervisor import Supervisor
 from stream_app.worker.telemetry.logs import start_logging
 
@@ -37,7 +37,7 @@ def launch(settings: WorkerSettings) -> None:
 
 
 def _worker(settings: WorkerSettings) -> Backend:
-    # A supervisor does without the summarizer, and the memory that it takes.
+    # Imported here, so that a supervisor does not spend memory on the summarizer.
     from stream_app.worker.process import Worker
 
     return Worker(settings)
@@ -49,7 +49,7 @@ def _run_child() -> None:
     settings, descriptor = pickle.load(sys.stdin.buffer)
     try:
         listener = socket.socket(fileno=descriptor)
-        asyncio.run(serve_process(settings, _worker(settings), listener, lifeline=sys.stdin.fileno()))
+        asyncio.run(serve_process(settings, _worker(settings), listener, parent_pipe=sys.stdin.fileno()))
     except (UserError, OSError) as error:
         print(error)
         sys.exit(1)

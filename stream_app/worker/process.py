@@ -1,4 +1,4 @@
-"""One worker process: the control plane, the stream, and what HTTP asks of them."""
+"""One worker process: it follows the control topic, summarizes the stream and responses HTTP requests."""
 
 import asyncio
 import gc
@@ -15,12 +15,13 @@ from prometheus_client.metrics_core import Metric
 from stream_app.errors import DocumentError
 from stream_app.kafka.clients import BrokerHungUp, BrokerUnreachable, explained
 from stream_app.kafka.processing.processor import StreamProcessor
-from stream_app.kafka.settings import WorkerSettings
 from stream_app.kafka.topics import ensure_topics
 from stream_app.models.model_file import load_model
 from stream_app.worker.control_plane import ControlPlane
 from stream_app.worker.http import HttpResponse, error_response
-from stream_app.worker.summarizing import Summarizer
+from stream_app.worker.settings import WorkerSettings
+from stream_app.worker.summarizing import Summarizer, SummarizingStage
+from stream_app.worker.tasks import run_until_one_ends
 from stream_app.worker.telemetry.metrics import Metrics
 
 RETRY_SECONDS = 1
@@ -39,25 +40,22 @@ class Worker:
         name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:4]}"
         initial = load_model(settings.model, settings.parser)
         self._control = ControlPlane(settings.kafka, initial, self._metrics, name, settings.parser)
-        self._stream = StreamProcessor(settings, self._metrics, self._summarizer)
+        stage = SummarizingStage(settings, self._metrics, lambda: self._control.routing)
+        self._stream = StreamProcessor(settings, settings.kafka.documents_topics, stage, self._metrics)
         self._streaming = False
         self._http_thread = ThreadPoolExecutor(1, "http")
         self._http_lock = asyncio.Lock()
-        self._http_rests_until = 0.0
+        self._http_paused_until = 0.0
 
     async def run(self) -> None:
         with explained():
             await self._connect()
-            gc.freeze()  # Or each full collection walks all that was imported, and a batch waits for it.
-            tasks = [asyncio.create_task(loop) for loop in (*self._stream.loops(), self._control.run())]
+            gc.freeze()  # Otherwise each full collection scans all imported objects and delays a batch.
             self._streaming = True
             log.info("started", extra=self._identity())
             try:
-                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-                done.pop().result()
+                await run_until_one_ends(*self._stream.loops(), self._control.run())
             finally:
-                for task in tasks:
-                    task.cancel()
                 await asyncio.gather(self._stream.close(), self._control.stop())
 
     async def drain(self) -> None:
@@ -82,23 +80,16 @@ class Worker:
         if not self._streaming:
             return error_response(503, "not_ready", "the worker has not read the control topic yet")
         async with self._http_lock:
-            await asyncio.sleep(self._http_rests_until - time.monotonic())
+            await asyncio.sleep(self._http_paused_until - time.monotonic())
             loop, began = asyncio.get_running_loop(), time.monotonic()
             try:
-                # The id is the one that a file's first line gets.
-                _, encoded = await loop.run_in_executor(
-                    self._http_thread, self._summarizer().summarize, body, 1
-                )
-                return HttpResponse(200, encoded)
-            except DocumentError as error:
-                status = {"too_large": 413, "internal_error": 500}.get(error.code, 400)
-                return error_response(status, error.code, error.message)
+                return await loop.run_in_executor(self._http_thread, self._summarize, body)
             finally:
                 if self._stream.behind:
-                    self._http_rests_until = began + (time.monotonic() - began) / HTTP_SHARE
+                    self._http_paused_until = began + (time.monotonic() - began) / HTTP_SHARE
 
     async def _connect(self) -> None:
-        """Wait for the broker. One that keeps hanging up is there, but wants other security settings."""
+        """Wait for the broker, but give up on one that keeps hanging up: it wants other security settings."""
         hang_ups = 0
         while True:
             try:
@@ -119,8 +110,14 @@ class Worker:
             await self._control.stop()
             raise
 
-    def _summarizer(self) -> Summarizer:
-        return Summarizer(self._settings, lambda: self._control.routing)
+    def _summarize(self, body: bytes) -> HttpResponse:
+        summarizer = Summarizer(self._control.routing, self._settings.defaults)
+        # A document without an id gets 1, like the first line of a file.
+        [(_, result)] = summarizer.run_batch([body], lambda value: self._settings.reader.parse(value, 1))
+        if isinstance(result, DocumentError):
+            status = {"too_large": 413, "internal_error": 500}.get(result.code, 400)
+            return error_response(status, result.code, result.message)
+        return HttpResponse(200, result[1])
 
     def _identity(self) -> dict[str, str]:
         return {"broker": self._settings.kafka.broker, "model": self._control.routing.default.id}

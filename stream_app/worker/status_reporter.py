@@ -17,8 +17,8 @@ SEND_SECONDS = 1.0
 logger = logging.getLogger(__name__)
 
 
-class Reporter:
-    """A report that cannot be sent never stops the worker: the next one says the same."""
+class StatusReporter:
+    """A report that cannot be sent never stops the worker, because the next report replaces it."""
 
     def __init__(self, kafka: KafkaSettings, status: Callable[[], WorkerStatus]) -> None:
         self._kafka = kafka
@@ -29,12 +29,12 @@ class Reporter:
 
     async def start(self) -> None:
         """Reports at once, so that a worker that is ready is also known to be live."""
-        # An idempotent producer would retry a stale report for ever, and is spoilt by a denied write.
+        # An idempotent producer would retry a stale report for ever, and fails for good after a denied write.
         self._producer = await start_producer(self._kafka, enable_idempotence=False, acks="all")
         self._changed.clear()
-        await self._send_briefly(self._status())
+        await self._send_with_timeout(self._status())
 
-    def hurry(self) -> None:
+    def report_now(self) -> None:
         self._changed.set()
 
     async def run(self) -> None:
@@ -47,11 +47,11 @@ class Reporter:
 
     async def stop(self) -> None:
         if self._producer is not None:
-            await self._send_briefly(self._status().model_copy(update={"stopped": True}))
+            await self._send_with_timeout(self._status().model_copy(update={"stopped": True}))
             producer, self._producer = self._producer, None
             await close(producer)
 
-    async def _send_briefly(self, status: WorkerStatus) -> None:
+    async def _send_with_timeout(self, status: WorkerStatus) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(SEND_SECONDS):
                 await self._send(status)

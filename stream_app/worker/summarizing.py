@@ -1,9 +1,10 @@
-"""Bytes in, summary out: the step that the stream and HTTP share."""
+"""The stage that turns documents into summaries. HTTP requests are summarized by the same code."""
 
 import logging
-from collections import defaultdict, deque
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from time import perf_counter
 
 import orjson
@@ -11,67 +12,80 @@ from aiokafka import ConsumerRecord
 
 from stream_app.control.routing import Routing
 from stream_app.errors import DocumentError, InternalError
-from stream_app.kafka.processing.output_records import WATCHLIST, OutputRecord, dead_letter, headers_for
-from stream_app.kafka.settings import WorkerSettings
-from stream_app.messages.summary import SummaryMessage, encode
+from stream_app.kafka.headers import WATCHLIST, headers_for
+from stream_app.kafka.processing.output_records import OutputRecord, dead_letter
+from stream_app.kafka.processing.stage import Stage
+from stream_app.messages.document import Document, Options
+from stream_app.messages.summary import encode
 from stream_app.models.model import Model
-from stream_app.pipeline import Pipeline, Summarized
-
-# However slow its documents are, a batch ends in time for its results to be delivered soon.
-BATCH_SECONDS = 0.2
+from stream_app.pipeline import Pipeline, Record, Summarized
+from stream_app.worker.settings import WorkerSettings
+from stream_app.worker.telemetry.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
 
-class Summarizer:
-    """Serves one batch or request, with the models that were in force when it was made."""
+@dataclass
+class SummarizingStage(Stage):
+    settings: WorkerSettings
+    metrics: Metrics
+    current_routing: Callable[[], Routing]
 
-    def __init__(self, settings: WorkerSettings, current_routing: Callable[[], Routing]) -> None:
-        routing = self._routing = current_routing()
-        self._reader, self._current_routing = settings.reader, current_routing
-        self._pipeline = Pipeline(
-            routing.default,
-            settings.defaults,
-            routing.watchlist,
-            route=routing.choose,
-            on_step=self._time_step,
-        )
-        self._step_began = perf_counter()
-        self.stage_seconds: dict[str, float] = defaultdict(float)
+    def process(self, records: Iterator[ConsumerRecord]) -> list[OutputRecord]:
+        routing, outputs = self.current_routing(), []
+        summarizer = Summarizer(routing, self.settings.defaults)
+        for record, result in summarizer.run_batch(records, self._decode):
+            if isinstance(result, DocumentError):
+                topic = self.settings.kafka.dead_letters_topic
+                outputs.append(dead_letter(record, topic, result.code, result.message))
+            else:
+                outputs += self._outputs(record, *result)
+            if self.current_routing() is not routing:
+                break  # The next record gets the new models.
+        self.metrics.count_steps(summarizer.step_seconds)
+        return outputs
 
-    def take_batch(self, waiting: deque[ConsumerRecord]) -> list[OutputRecord]:
-        """Results for the first records, which leave the queue. A change of models ends the batch."""
-        results, deadline = [], perf_counter() + BATCH_SECONDS
-        while waiting and perf_counter() < deadline and self._current_routing() is self._routing:
-            results.append(self._result(waiting.popleft()))
-        return results
+    def delivered(self, outputs: list[OutputRecord]) -> None:
+        summaries = self.settings.kafka.summaries_topic
+        self.metrics.count_delivered([each for each in outputs if each.topic == summaries or each.error_code])
 
-    def summarize(self, value: bytes | None, fallback_id: str | int) -> tuple[SummaryMessage, bytes]:
-        """The message and its bytes. Whatever goes wrong is a DocumentError."""
-        self._step_began = perf_counter()
-        [(_, result)] = self._pipeline.run_batch(
-            [value], lambda each: self._reader.parse(each, fallback_id), _with_bytes
-        )
-        if isinstance(result, InternalError):
-            log.error("the summarizer failed on a document", exc_info=result.__cause__)
-        if isinstance(result, DocumentError):
-            raise result
-        summarized, encoded = result
-        if shadow := self._routing.shadow:
-            self._compare(summarized, shadow)
-            self._time_step("shadow")
-        return summarized.message, encoded
+    def _decode(self, record: ConsumerRecord) -> Document:
+        return self.settings.reader.parse(record.value, _fallback_id(record))
 
-    def _result(self, record: ConsumerRecord) -> OutputRecord:
-        try:
-            message, value = self.summarize(record.value, _fallback_id(record))
-        except DocumentError as error:
-            return dead_letter(record, error.code, error.message)
-        headers = headers_for(record)
+    def _outputs(self, record: ConsumerRecord, summarized: Summarized, value: bytes) -> list[OutputRecord]:
+        message, headers = summarized.message, headers_for(record)
         if terms := message.get("watchlist"):
             headers.append((WATCHLIST, orjson.dumps(terms)))
         key = str(message["id"]).encode(errors="replace") if record.key is None else record.key
-        return OutputRecord(record, key, value, headers, message["script"], message["model"])
+        topic = self.settings.kafka.summaries_topic
+        return [OutputRecord(record, topic, key, value, headers, message["script"], message["model"])]
+
+
+class Summarizer:
+    """Runs the pipeline for one batch or request, times its steps, and compares the shadow model."""
+
+    def __init__(self, routing: Routing, defaults: Options) -> None:
+        self._routing = routing
+        self._pipeline = Pipeline(
+            routing.default, defaults, routing.watchlist, route=routing.choose, on_step=self._time_step
+        )
+        self._step_began = perf_counter()
+        self.step_seconds: dict[str, float] = defaultdict(float)
+
+    def run_batch(
+        self, records: Iterable[Record], decode: Callable[[Record], Document]
+    ) -> Iterator[tuple[Record, tuple[Summarized, bytes] | DocumentError]]:
+        """Each record with its summary and the summary's bytes, or with its error."""
+        for record, result in self._pipeline.run_batch(
+            records, decode, lambda each: (each, encode(each.message))
+        ):
+            if isinstance(result, InternalError):
+                log.error("the summarizer failed on a document", exc_info=result.__cause__)
+            elif self._routing.shadow and not isinstance(result, DocumentError):
+                self._compare(result[0], self._routing.shadow)
+                self._time_step("shadow")
+            yield record, result
+            self._step_began = perf_counter()
 
     def _compare(self, result: Summarized, shadow: Model) -> None:
         pipeline = Pipeline(shadow, self._pipeline.defaults, self._routing.watchlist, summary_only=True)
@@ -81,15 +95,11 @@ class Summarizer:
             log.exception("the shadow model failed on a document")
         else:
             chosen = set(result.extract.indexes)
-            self._routing.record_agreement(len(chosen.intersection(other)) / len(chosen))
+            self._routing.agreement.add(len(chosen.intersection(other)) / len(chosen))
 
     def _time_step(self, step: str) -> None:
         began, self._step_began = self._step_began, perf_counter()
-        self.stage_seconds[step] += self._step_began - began
-
-
-def _with_bytes(result: Summarized) -> tuple[Summarized, bytes]:
-    return result, encode(result.message)
+        self.step_seconds[step] += self._step_began - began
 
 
 def _fallback_id(record: ConsumerRecord) -> str:

@@ -15,8 +15,9 @@ from prometheus_client.metrics_core import Metric
 from prometheus_client.parser import text_string_to_metric_families
 
 from stream_app.errors import UserError
-from stream_app.kafka.settings import WorkerSettings
 from stream_app.worker.http import HttpResponse, error_response
+from stream_app.worker.settings import WorkerSettings
+from stream_app.worker.tasks import run_until_one_ends
 from stream_app.worker.telemetry.metrics import merge, totals
 
 RESTART_SECONDS = 1
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class Child:
-    """A place for one worker process."""
+    """One worker process, or the process that has replaced it."""
 
     def __init__(self) -> None:
         self.process: Process | None = None
@@ -67,19 +68,15 @@ class Supervisor:
     def __init__(self, settings: WorkerSettings) -> None:
         self._settings = settings
         self._children = [Child() for _ in range(settings.processes)]
-        self._turns = itertools.cycle(self._children)
-        self._totals_of_the_dead: list[Metric] = []
+        self._rotation = itertools.cycle(self._children)
+        self._ended_totals: list[Metric] = []
         self._stopping = False
 
     async def run(self) -> None:
         async with aiohttp.ClientSession() as self._session:
-            keepers = [asyncio.create_task(self._keep_running(child)) for child in self._children]
             try:
-                await asyncio.gather(*keepers)
-                await asyncio.Event().wait()
+                await run_until_one_ends(*map(self._keep_running, self._children))
             finally:
-                for keeper in keepers:
-                    keeper.cancel()
                 await asyncio.gather(*(child.stop() for child in self._children))
 
     async def drain(self) -> None:
@@ -87,26 +84,24 @@ class Supervisor:
         await asyncio.gather(*(child.stop() for child in self._children))
 
     async def health(self) -> HttpResponse:
-        """A child that is being replaced is being dealt with. One that is stalled or silent is not."""
-        answers = await self._ask_all("/healthz")
-        pairs = zip(self._children, answers, strict=True)
-        return _first_error(
-            [answer for child, answer in pairs if child.alive] or [HttpResponse.of({"status": "ok"})]
-        )
+        """A child that is being replaced counts as healthy. One that is stalled or does not answer fails."""
+        pairs = zip(self._children, await self._ask_all("/healthz"), strict=True)
+        living = [response for child, response in pairs if child.alive]
+        return _first_error(living or [HttpResponse.of({"status": "ok"})])
 
     async def readiness(self) -> HttpResponse:
         return _first_error(await self._ask_all("/readyz"))
 
     async def metrics(self) -> Iterable[Metric]:
         await asyncio.gather(*map(self._read_metrics, self._children))
-        return merge([*(child.last_metrics for child in self._children), self._totals_of_the_dead])
+        return merge([*(child.last_metrics for child in self._children), self._ended_totals])
 
     async def summarize(self, body: bytes) -> HttpResponse:
-        for child in itertools.islice(self._turns, len(self._children)):
-            answer = await self._ask(child, "/v1/summarize", body)
-            if answer.status != 503:
+        for child in itertools.islice(self._rotation, len(self._children)):
+            response = await self._ask(child, "/v1/summarize", body)
+            if response.status != 503:
                 break
-        return answer
+        return response
 
     async def _keep_running(self, child: Child) -> None:
         loop, quick_deaths = asyncio.get_running_loop(), 0
@@ -116,7 +111,7 @@ class Supervisor:
             if code and error:
                 raise UserError(error)
             # Its counts stay in the sums, which must never fall.
-            self._totals_of_the_dead = merge([self._totals_of_the_dead, totals(child.last_metrics)])
+            self._ended_totals = merge([self._ended_totals, totals(child.last_metrics)])
             child.last_metrics = []
             quick_deaths = quick_deaths + 1 if loop.time() - began < STEADY_SECONDS else 0
             if quick_deaths == MAX_QUICK_DEATHS:
@@ -124,12 +119,13 @@ class Supervisor:
             await asyncio.sleep(RESTART_SECONDS)
             if not self._stopping:
                 log.warning("replacing a worker process that ended", extra={"exit_code": code})
+        await asyncio.Event().wait()  # The other children may still be draining.
 
     async def _read_metrics(self, child: Child) -> None:
         """A child that does not answer keeps its last figures."""
-        answer = await self._ask(child, "/metrics")
-        if answer.status == 200 and child.alive:
-            child.last_metrics = list(text_string_to_metric_families(answer.body.decode()))
+        response = await self._ask(child, "/metrics")
+        if response.status == 200 and child.alive:
+            child.last_metrics = list(text_string_to_metric_families(response.body.decode()))
 
     async def _ask_all(self, path: str) -> list[HttpResponse]:
         return await asyncio.gather(*(self._ask(child, path) for child in self._children))
@@ -148,5 +144,5 @@ class Supervisor:
         return error_response(503, "not_ready", "a worker process does not answer")
 
 
-def _first_error(answers: list[HttpResponse]) -> HttpResponse:
-    return next((answer for answer in answers if answer.status != 200), answers[0])
+def _first_error(responses: list[HttpResponse]) -> HttpResponse:
+    return next((response for response in responses if response.status != 200), responses[0])

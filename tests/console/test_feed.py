@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from stream_app.console.highlights import highlight
 from stream_app.console.live.feed import PAGE, SUMMARY_CHARS, WINDOW, Feed, Filter
-from stream_app.console.live.tail import MOST_BEHIND, Tail
-from stream_app.kafka.clients import open_producer, open_reader
+from stream_app.console.live.tail import MAX_BEHIND, Tail
+from stream_app.kafka.clients import open_producer
+from stream_app.kafka.reader import open_reader
 from tests.fixtures.console import summary_record
 
 
@@ -79,7 +80,7 @@ def test_runs_keep_the_text_and_mark_exactly_the_spans(text, spans):
 
 
 async def test_a_tail_that_falls_behind_skips_ahead_and_counts_it(embedded_kafka):
-    topic, count, tail = embedded_kafka.dead_letters_topic, MOST_BEHIND + 500, Tail(look_back=10)
+    topic, count, tail = embedded_kafka.dead_letters_topic, MAX_BEHIND + 500, Tail(look_back=10)
     async with open_reader(embedded_kafka, topic) as reader:
         await tail.attach(reader)
         async with open_producer(embedded_kafka) as producer:

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from stream_app.console.marking.documents import MarkingDocument, WordLimits
 from stream_app.console.marking.export import assess, export
-from stream_app.console.marking.sheet import Sheet, WordLimits
-from stream_app.console.marking.store import Store
+from stream_app.console.marking.store import MarkStore
 from stream_app.errors import UserError
 from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.document import Document
@@ -17,7 +17,7 @@ TEXT = "Red boats sail north. Green carts roll south. Blue kites fly east. Grey 
 
 
 def sheet_of(text, **fields):
-    return Sheet.of(analyze_document(Document(text=text, **fields)))
+    return MarkingDocument.of(analyze_document(Document(text=text, **fields)))
 
 
 SHEET = sheet_of(TEXT, id=7, title="Ways 🧭", lang="en")
@@ -25,7 +25,7 @@ SHEET = sheet_of(TEXT, id=7, title="Ways 🧭", lang="en")
 
 @pytest.fixture
 def store(tmp_path):
-    store = Store(tmp_path / "marks.sqlite", WordLimits(5, 12))
+    store = MarkStore(tmp_path / "marks.sqlite", WordLimits(5, 12))
     store.add([SHEET])
     return store
 
@@ -42,7 +42,7 @@ def test_assessors_and_tabs_that_work_at_once_lose_nothing(store):
     clicks = [(name, n) for n in range(12) for name in ("Ada", "Bo")]
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(lambda click: store.choose(sheet.key, *click, True), clicks))
-    reopened = Store(store.path, store.limits)
+    reopened = MarkStore(store.path, store.limits)
     assert [reopened.open(sheet.key, name)[1].chosen for name in ("Ada", "Bo")] == [list(range(12))] * 2
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from stream_app.console.app import STATIC
-from stream_app.console.explain.analysis_pool import MOST_JOBS, AnalysisPool
+from stream_app.console.explain.analysis_pool import MAX_JOBS, AnalysisPool
 from stream_app.errors import UserError
 from stream_app.kafka.embedded import EmbeddedBroker
 from stream_app.kafka.settings import KafkaSettings
@@ -123,7 +123,7 @@ def test_a_bad_question_is_refused_with_its_cause(console, body, status, cause):
 
 async def test_the_queue_of_documents_is_bounded():
     analysis_pool = AnalysisPool()
-    places = [analysis_pool.place() for _ in range(MOST_JOBS + 1)]
+    places = [analysis_pool.reserve() for _ in range(MAX_JOBS + 1)]
     for place in places[:-1]:
         await place.__aenter__()
     with pytest.raises(UserError, match="try again"):

@@ -4,9 +4,9 @@ import pytest
 
 from stream_app.control import fleet, loader
 from stream_app.control.admin import open_control
-from stream_app.control.partition import Partition
 from stream_app.errors import UserError
 from stream_app.kafka.clients import open_producer
+from stream_app.kafka.reader import TopicReader
 from stream_app.messages.status import WorkerStatus
 from stream_app.models.model_file import read_model_file
 from tests.fixtures.control import id_of, model_file, publication, running_plane, write_control
@@ -101,7 +101,7 @@ async def test_waiting_fails_when_a_worker_refuses_a_model_published_earlier(emb
 
 async def test_finding_the_live_workers_skips_junk_and_reads_only_the_end(embedded_kafka, monkeypatch):
     monkeypatch.setattr(fleet, "SILENCE_SECONDS", 600)
-    monkeypatch.setattr(fleet, "FIRST_LOOK", 8)
+    monkeypatch.setattr(fleet, "FIRST_PAGE", 8)
     now = int(time.time() * 1000)
     reports = [("dead", now - 3_600_000)] * 500 + [("quiet", now)] + [("busy", now)] * 30
     async with open_producer(embedded_kafka) as producer:
@@ -110,8 +110,8 @@ async def test_finding_the_live_workers_skips_junk_and_reads_only_the_end(embedd
             await producer.send(embedded_kafka.status_topic, value, timestamp_ms=timestamp)
         for junk in (b"\xff", b"{}", b"[" * 5000, None):
             await producer.send(embedded_kafka.status_topic, junk, key=b"busy")
-    starts, between = [], Partition.between
-    monkeypatch.setattr(Partition, "between", lambda self, a, b: starts.append(a) or between(self, a, b))
+    starts, between = [], TopicReader.between
+    monkeypatch.setattr(TopicReader, "between", lambda self, a, b: starts.append(a) or between(self, a, b))
     async with open_control(embedded_kafka) as admin:
         assert [status.worker for status in await admin.workers()] == ["busy", "quiet"]
     assert min(starts) > 400

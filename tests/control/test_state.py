@@ -1,13 +1,14 @@
 import json
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app.control import state as state_module
-from stream_app.control.state import KEPT_REFUSALS, REASON_LENGTH, ControlState, Record, fold
+from stream_app.control.state import KEPT_REFUSALS, REASON_LENGTH, ControlState, fold
 from stream_app.messages.control import encode_control, parse_control
 from stream_app.messages.status import WorkerStatus
 from stream_app.models.model_file import BUILT_IN, read_model_file
@@ -19,7 +20,9 @@ PUBLISHED = [publication(name, activate=False) for name in "abc"]
 
 
 def records(messages):
-    return [Record(offset, as_value(message)) for offset, message in enumerate(messages)]
+    return [
+        SimpleNamespace(offset=offset, value=as_value(message)) for offset, message in enumerate(messages)
+    ]
 
 
 def state_after(*messages):

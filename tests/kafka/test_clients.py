@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from stream_app.errors import UserError
-from stream_app.kafka.clients import BrokerUnreachable, open_reader
+from stream_app.kafka.clients import BrokerUnreachable
+from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
 from tests.fixtures.brokers import consume, free_port, produce
@@ -30,14 +31,15 @@ def test_a_header_name_that_is_not_utf_8_does_not_stop_a_reader(apache_kafka, co
     assert found == [(name, value) for name in ("a", "b\ufffd", "c") for value in values]
 
 
-def test_a_reader_at_the_end_sees_only_what_comes_later(broker):
-    async def read():
-        async with open_reader(broker, broker.control_topic, from_start=False) as reader:
-            await asyncio.to_thread(produce, broker, broker.control_topic, [b"new"])
-            return (await reader.getone()).value
-
-    produce(broker, broker.control_topic, [b"old"])
-    assert asyncio.run(read()) == b"new"
+async def test_a_reader_finds_ranges_and_single_records_in_any_partition(broker):
+    topic = broker.summaries_topic
+    for partition in (1, 4):
+        values = [b"%d-%d" % (partition, offset) for offset in range(5)]
+        await asyncio.to_thread(produce, broker, topic, values, partition=partition)
+    async with open_reader(broker, topic) as reader:
+        assert [each.value async for page in reader.between(1, 3, 4) for each in page] == [b"4-1", b"4-2"]
+        assert (await reader.record_at(3, 1)).value == b"1-3"
+        assert [await reader.record_at(5, 1), await reader.record_at(0, 99)] == [None, None]
 
 
 def test_reading_a_missing_topic_names_it(broker):

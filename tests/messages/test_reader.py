@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from stream_app.errors import DocumentError, UserError
 from stream_app.messages.codecs import exact_json
+from stream_app.messages.codecs.codec import PLAIN_TEXT
 from stream_app.messages.document import Options
 from stream_app.messages.reader import DocumentReader
 
@@ -177,7 +178,7 @@ def test_only_known_fields_can_be_mapped():
 
 
 def test_plain_text_is_never_parsed():
-    document = parse(b'{"text": 1}', plain_text=True)
+    document = parse(b'{"text": 1}', codec=PLAIN_TEXT)
     assert (document.id, document.text) == (7, '{"text": 1}')
 
 

@@ -1,6 +1,5 @@
 import json
 import logging
-from collections import deque
 from types import SimpleNamespace
 
 import pytest
@@ -8,24 +7,22 @@ import pytest
 from stream_app import pipeline
 from stream_app.control.routing import Routing
 from stream_app.focus.queries import Watchlist
-from stream_app.kafka.settings import WorkerSettings
 from stream_app.models.model_file import load_model, parse_model_file
 from stream_app.worker import summarizing
+from stream_app.worker.settings import WorkerSettings
 from stream_app.worker.telemetry.logs import JsonFormatter
+from stream_app.worker.telemetry.metrics import Metrics
 from tests.fixtures.backlog import numbered
 
 ONE_SENTENCE = {"max_sentences": 1}
 
 
 def results(routing, *values):
-    records = deque(
+    records = (
         SimpleNamespace(topic="in", partition=0, offset=offset, key=None, value=value, headers=())
         for offset, value in enumerate(values)
     )
-    summarizer, found = summarizing.Summarizer(WorkerSettings(), lambda: routing), []
-    while records:
-        found += summarizer.take_batch(records)
-    return found
+    return summarizing.SummarizingStage(WorkerSettings(), Metrics(), lambda: routing).process(records)
 
 
 @pytest.fixture(scope="module")

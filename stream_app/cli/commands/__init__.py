@@ -1,1 +1,1 @@
-"""One module for each command or group. Each has a `commands` Typer, which the app mounts."""
+"""One module for each command or group of commands. The app mounts each module's `commands`."""

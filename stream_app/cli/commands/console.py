@@ -1,13 +1,17 @@
 """`muse-stream console`"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.options.documents import Parser, flag, with_defaults, with_reader
+from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults, with_reader
 from stream_app.cli.options.kafka import KAFKA, with_kafka
 from stream_app.cli.output.terminal import counted, warn
+from stream_app.kafka.settings import KafkaSettings
+
+if TYPE_CHECKING:
+    from stream_app.console.settings import ConsoleSettings
 
 commands = typer.Typer()
 
@@ -19,9 +23,9 @@ MARKING = "Marking"
 @with_defaults
 @with_reader
 def console(
-    kafka: Any,
-    reader: Any,
-    defaults: Any,
+    kafka: KafkaSettings,
+    reader: Reader,
+    defaults: Defaults,
     http_host: Annotated[
         str, flag("http-host", "Off loopback, reading needs the token too.", metavar="HOST")
     ] = "127.0.0.1",
@@ -50,7 +54,7 @@ def console(
     from stream_app.cli.demo.stories import story_documents
     from stream_app.cli.options.console import Token, run_until_stopped
     from stream_app.console.app import serve_console
-    from stream_app.console.marking.sheet import WordLimits
+    from stream_app.console.marking.documents import WordLimits
     from stream_app.console.settings import ConsoleSettings
     from stream_app.models.model_file import load_model
     from stream_app.pipeline import warm_up
@@ -68,12 +72,12 @@ def console(
         run_until_stopped(serve_console(settings, token.value, listener))
 
 
-def _prepare_marks(settings: Any, corpus: list[Path]) -> None:
+def _prepare_marks(settings: "ConsoleSettings", corpus: list[Path]) -> None:
     from stream_app.console.marking.importing import import_corpus
-    from stream_app.console.marking.store import Store
+    from stream_app.console.marking.store import MarkStore
 
-    store = Store(settings.marks, settings.extract_words)
-    # A wrong file is refused now. A new one waits for its first use, as the folder may be read-only.
+    store = MarkStore(settings.marks, settings.extract_words)
+    # Refuse a wrong file now. A new file is created at its first use, as the folder may be read-only.
     if settings.marks.exists():
         store.add([])
     if corpus:

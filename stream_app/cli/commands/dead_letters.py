@@ -9,10 +9,10 @@ from stream_app.cli.options.documents import flag
 from stream_app.cli.options.files import AsJson
 from stream_app.cli.options.kafka import with_kafka
 from stream_app.cli.output.terminal import counted, harmless, warn
+from stream_app.kafka.settings import KafkaSettings
 
 if TYPE_CHECKING:
-    from stream_app.kafka.dead_letters import DeadLetter
-    from stream_app.kafka.settings import KafkaSettings
+    from aiokafka import ConsumerRecord
 
 PREVIEW_BYTES = 200
 
@@ -27,7 +27,7 @@ ReplayedToo = Annotated[bool, flag("all", "Include those that a replay has alrea
 @group.command("list")
 @with_kafka
 def list_(
-    kafka: "KafkaSettings", code: Code = None, replayed_too: ReplayedToo = False, as_json: AsJson = False
+    kafka: KafkaSettings, code: Code = None, replayed_too: ReplayedToo = False, as_json: AsJson = False
 ) -> None:
     """Show the dead letters, oldest first."""
     import asyncio
@@ -39,7 +39,7 @@ def list_(
 @group.command()
 @with_kafka
 def replay(
-    kafka: "KafkaSettings",
+    kafka: KafkaSettings,
     code: Code = None,
     replayed_too: ReplayedToo = False,
     max_replays: Annotated[
@@ -62,7 +62,7 @@ def replay(
         raise typer.Exit(1)
 
 
-async def _list(kafka: "KafkaSettings", code: str | None, replayed_too: bool, as_json: bool) -> int:
+async def _list(kafka: KafkaSettings, code: str | None, replayed_too: bool, as_json: bool) -> int:
     import orjson
 
     from stream_app.kafka.dead_letters import open_dead_letters
@@ -77,26 +77,26 @@ async def _list(kafka: "KafkaSettings", code: str | None, replayed_too: bool, as
     return count
 
 
-def _row(letter: "DeadLetter") -> dict[str, Any]:
-    from stream_app.kafka.processing import output_records
-    from stream_app.kafka.replay import REPLAY_COUNT
+def _row(letter: "ConsumerRecord") -> dict[str, Any]:
+    from stream_app.kafka import headers
+    from stream_app.kafka.headers import header_number, header_text
 
-    record, value = letter.record, letter.record.value or b""
+    value = letter.value or b""
     return {
-        "partition": record.partition,
-        "offset": record.offset,
-        "timestamp": record.timestamp,
-        "code": letter.code,
-        "message": letter.text(output_records.ERROR_MESSAGE),
+        "partition": letter.partition,
+        "offset": letter.offset,
+        "timestamp": letter.timestamp,
+        "code": header_text(letter, headers.ERROR_CODE),
+        "message": header_text(letter, headers.ERROR_MESSAGE),
         "source": {
-            "topic": letter.text(output_records.SOURCE_TOPIC),
-            "partition": letter.number(output_records.SOURCE_PARTITION),
-            "offset": letter.number(output_records.SOURCE_OFFSET),
+            "topic": header_text(letter, headers.SOURCE_TOPIC),
+            "partition": header_number(letter, headers.SOURCE_PARTITION),
+            "offset": header_number(letter, headers.SOURCE_OFFSET),
         },
-        "key": None if record.key is None else record.key.decode(errors="backslashreplace"),
-        "bytes": letter.number(output_records.ERROR_TRUNCATED) or len(value),
+        "key": None if letter.key is None else letter.key.decode(errors="backslashreplace"),
+        "bytes": header_number(letter, headers.ERROR_TRUNCATED) or len(value),
         "preview": value[:PREVIEW_BYTES].decode(errors="backslashreplace"),
-        "replay_count": letter.number(REPLAY_COUNT) or 0,
+        "replay_count": header_number(letter, headers.REPLAY_COUNT) or 0,
     }
 
 

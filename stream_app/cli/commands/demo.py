@@ -30,7 +30,7 @@ def demo(
     from stream_app.models.model_file import load_model
     from stream_app.pipeline import warm_up
 
-    # Here and not on the worker's thread, where Ctrl-C could not interrupt a first compilation.
+    # Compile here, because Ctrl-C could not interrupt a compilation on the worker's thread.
     warm_up(load_model("default"))
     if serve:
         _serve(SERVE_PORT if http_port is None else http_port, marks)

@@ -2,17 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from stream_app.cli.options.corpora import Corpora, with_corpora
 from stream_app.cli.options.documents import flag
-from stream_app.cli.options.training import LENGTH, Start, with_settings
+from stream_app.cli.options.training import LENGTH, Start, Training, with_settings
 from stream_app.errors import UserError
-
-if TYPE_CHECKING:
-    from stream_app.training.settings import Settings
 
 commands = typer.Typer()
 
@@ -24,7 +21,7 @@ _EXPERIMENTS = "baselines, features, cross-validation, optimizers, leave-languag
 @with_corpora
 def evaluate(
     corpora: Corpora,
-    settings: "Settings",
+    settings: Training,
     model: Annotated[
         list[str] | None, flag("model", "Repeatable. Without any, default, lead and textrank.", metavar="M")
     ] = None,
@@ -88,8 +85,8 @@ def evaluate(
     raise typer.Exit(int(corpora.had_problems))
 
 
-def _with_cut(settings: "Settings", words: int) -> "Settings":
-    """The experiments train for the length that they are scored at."""
+def _with_cut(settings: Training, words: int) -> Training:
+    """Make the experiments train for the length at which they are scored."""
     from dataclasses import replace
 
     length, given = settings.length, settings.length.defaults

@@ -1,6 +1,6 @@
 """`muse-stream model ...`: what the workers run."""
 
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, cast, get_args
 
 import typer
 
@@ -8,6 +8,7 @@ from stream_app.cli.options.control import Rollout, ask, with_rollout
 from stream_app.cli.options.files import AsJson
 from stream_app.cli.options.kafka import with_kafka
 from stream_app.errors import UserError
+from stream_app.kafka.settings import KafkaSettings
 
 commands = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Publish models, roll them out, and see who runs what.")
@@ -19,10 +20,8 @@ Off = Annotated[bool, typer.Option("--off", help="Remove it.")]
 
 
 @group.command()
-@with_kafka
 @with_rollout
 def publish(
-    kafka: Any,
     rollout: Rollout,
     file: Annotated[str, typer.Argument(metavar="FILE", help="A model file, or a built-in name.")],
     activate: Annotated[bool, typer.Option("--activate", help="Also make it the default.")] = False,
@@ -31,32 +30,26 @@ def publish(
     from stream_app.models.model_file import read_model_file
 
     model = read_model_file(file)
-    rollout.make(kafka, lambda admin: admin.publish(model, activate, rollout.note))
+    rollout.make(lambda admin: admin.publish(model, activate, rollout.note))
 
 
 @group.command()
-@with_kafka
 @with_rollout
-def activate(
-    kafka: Any, rollout: Rollout, model: Annotated[str, typer.Argument(metavar="ID", help=_NAMES)]
-) -> None:
+def activate(rollout: Rollout, model: Annotated[str, typer.Argument(metavar="ID", help=_NAMES)]) -> None:
     """Make a model the default."""
-    rollout.make(kafka, lambda admin: admin.activate(model, rollout.note))
+    rollout.make(lambda admin: admin.activate(model, rollout.note))
 
 
 @group.command()
-@with_kafka
 @with_rollout
-def rollback(kafka: Any, rollout: Rollout) -> None:
+def rollback(rollout: Rollout) -> None:
     """Undo the last activation. Repeat it to go further back."""
-    rollout.make(kafka, lambda admin: admin.rollback(rollout.note))
+    rollout.make(lambda admin: admin.rollback(rollout.note))
 
 
 @group.command()
-@with_kafka
 @with_rollout
 def route(
-    kafka: Any,
     rollout: Rollout,
     match: Annotated[str, typer.Argument(metavar="FIELD=VALUE", help="source=wire, lang=he or script=Hebr.")],
     model: ModelOrOff = None,
@@ -69,14 +62,12 @@ def route(
     if by not in get_args(RouteField) or not value:
         raise UserError(f"a route is source=NAME, lang=TAG or script=CODE, not {match!r}")
     _check_one_of(model, off)
-    rollout.make(kafka, lambda admin: admin.route(cast(RouteField, by), value, model, rollout.note))
+    rollout.make(lambda admin: admin.route(cast(RouteField, by), value, model, rollout.note))
 
 
 @group.command()
-@with_kafka
 @with_rollout
 def canary(
-    kafka: Any,
     rollout: Rollout,
     model: ModelOrOff = None,
     share: Annotated[float, typer.Option(metavar="0..1", help="Its share of the documents.")] = 0.05,
@@ -84,21 +75,20 @@ def canary(
 ) -> None:
     """Give a model a share of the documents that no route takes."""
     _check_one_of(model, off)
-    rollout.make(kafka, lambda admin: admin.canary(model, share, rollout.note))
+    rollout.make(lambda admin: admin.canary(model, share, rollout.note))
 
 
 @group.command()
-@with_kafka
 @with_rollout
-def shadow(kafka: Any, rollout: Rollout, model: ModelOrOff = None, off: Off = False) -> None:
+def shadow(rollout: Rollout, model: ModelOrOff = None, off: Off = False) -> None:
     """Run a model beside the others, to see how far it agrees. The output stays as it is."""
     _check_one_of(model, off)
-    rollout.make(kafka, lambda admin: admin.shadow(model, rollout.note))
+    rollout.make(lambda admin: admin.shadow(model, rollout.note))
 
 
 @group.command("list")
 @with_kafka
-def list_models(kafka: Any, as_json: AsJson = False) -> None:
+def list_models(kafka: KafkaSettings, as_json: AsJson = False) -> None:
     """Show the published models, and what each is used for."""
     from stream_app.cli.output.control_tables import show_models
 
@@ -107,7 +97,7 @@ def list_models(kafka: Any, as_json: AsJson = False) -> None:
 
 @group.command()
 @with_kafka
-def history(kafka: Any, as_json: AsJson = False) -> None:
+def history(kafka: KafkaSettings, as_json: AsJson = False) -> None:
     """Show every control message, the refused ones too."""
     from stream_app.cli.output.control_tables import show_history
 
@@ -116,7 +106,7 @@ def history(kafka: Any, as_json: AsJson = False) -> None:
 
 @group.command()
 @with_kafka
-def status(kafka: Any, as_json: AsJson = False) -> None:
+def status(kafka: KafkaSettings, as_json: AsJson = False) -> None:
     """Show what each live worker runs, and what it refused and why."""
     from stream_app.cli.output.control_tables import show_workers
     from stream_app.cli.output.terminal import warn

@@ -1,18 +1,15 @@
 """`muse-stream send`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from stream_app.cli.options.documents import flag, with_reader
+from stream_app.cli.options.documents import Reader, flag, with_reader
 from stream_app.cli.options.files import Encoding, Paths, read_records
 from stream_app.cli.options.kafka import with_kafka
 from stream_app.cli.output.terminal import counted, warn
 from stream_app.errors import UserError
-
-if TYPE_CHECKING:
-    from stream_app.kafka.settings import KafkaSettings
-    from stream_app.messages.reader import DocumentReader
+from stream_app.kafka.settings import KafkaSettings
 
 commands = typer.Typer()
 
@@ -21,8 +18,8 @@ commands = typer.Typer()
 @with_kafka
 @with_reader
 def send(
-    kafka: "KafkaSettings",
-    reader: "DocumentReader",
+    kafka: KafkaSettings,
+    reader: Reader,
     files: Paths = None,
     rate: Annotated[float | None, flag("rate", "At most this many documents a second.", metavar="N")] = None,
     encoding: Encoding = None,

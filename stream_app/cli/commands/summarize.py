@@ -1,17 +1,13 @@
 """`muse-stream summarize`"""
 
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from stream_app.cli.options.documents import Parser, flag, with_defaults, with_reader
+from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults, with_reader
 from stream_app.cli.options.files import AsJson, Encoding, Paths, read_records
 from stream_app.cli.output.terminal import warn
-
-if TYPE_CHECKING:
-    from stream_app.messages.document import Options
-    from stream_app.messages.reader import DocumentReader
 
 commands = typer.Typer()
 
@@ -20,8 +16,8 @@ commands = typer.Typer()
 @with_reader
 @with_defaults
 def summarize(
-    reader: "DocumentReader",
-    defaults: "Options",
+    reader: Reader,
+    defaults: Defaults,
     files: Paths = None,
     model: Annotated[str, flag("model", "A built-in model's name, or a file.", metavar="M")] = "default",
     parser: Parser = None,

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,9 +11,7 @@ from stream_app.cli.options.files import AsJson
 from stream_app.cli.options.kafka import with_kafka
 from stream_app.cli.output.terminal import warn
 from stream_app.errors import DocumentError
-
-if TYPE_CHECKING:
-    from stream_app.kafka.settings import KafkaSettings
+from stream_app.kafka.settings import KafkaSettings
 
 commands = typer.Typer()
 
@@ -21,7 +19,7 @@ commands = typer.Typer()
 @commands.command()
 @with_kafka
 def tail(
-    kafka: "KafkaSettings",
+    kafka: KafkaSettings,
     only_new: Annotated[bool, flag("only-new", "Skip what the topic already holds.")] = False,
     count: Annotated[int | None, flag("count", "Stop after this many summaries.", min=1, metavar="N")] = None,
     as_json: AsJson = False,
@@ -34,7 +32,7 @@ def tail(
     asyncio.run(_follow(kafka, only_new, count or sys.maxsize, summary_printer(as_json)))
 
 
-async def _follow(kafka: "KafkaSettings", only_new: bool, left: int, show: Callable[[bytes], None]) -> None:
+async def _follow(kafka: KafkaSettings, only_new: bool, left: int, show: Callable[[bytes], None]) -> None:
     from stream_app.kafka.following import open_follower
     from stream_app.kafka.topics import ensure_topics
 
@@ -54,7 +52,7 @@ async def _follow(kafka: "KafkaSettings", only_new: bool, left: int, show: Calla
 
 def _summary_line(value: bytes) -> bytes | None:
     """Any client can write to the topic, and the output must stay JSON Lines."""
-    from stream_app.messages.reader import parse_object
+    from stream_app.messages.codecs.codec import parse_object
 
     try:
         message = parse_object(value)

@@ -3,17 +3,14 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from stream_app.cli.options.corpora import Corpora, with_corpora
 from stream_app.cli.options.documents import flag
-from stream_app.cli.options.training import Start, with_settings
+from stream_app.cli.options.training import Start, Training, with_settings
 from stream_app.cli.output.terminal import counted, harmless, warn
-
-if TYPE_CHECKING:
-    from stream_app.training.settings import Settings
 
 commands = typer.Typer()
 
@@ -23,7 +20,7 @@ commands = typer.Typer()
 @with_corpora
 def train(
     corpora: Corpora,
-    settings: "Settings",
+    settings: Training,
     out: Annotated[Path, flag("out", "The model file to write.", metavar="FILE", readable=False)],
     name: Annotated[str | None, flag("name", "The model's name, if not the file's.", metavar="NAME")] = None,
     description: Annotated[str, flag("description", "A note to keep in the model.", metavar="TEXT")] = "",

@@ -1,13 +1,14 @@
 """`muse-stream watchlist ...`: the names that every worker looks for."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from stream_app.cli.options.control import Rollout, ask, with_rollout
 from stream_app.cli.options.files import Encoding
 from stream_app.cli.options.kafka import with_kafka
+from stream_app.kafka.settings import KafkaSettings
 
 commands = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Have every worker prefer and tag a list of names.")
@@ -15,10 +16,8 @@ commands.add_typer(group, name="watchlist")
 
 
 @group.command("set")
-@with_kafka
 @with_rollout
 def set_watchlist(
-    kafka: Any,
     rollout: Rollout,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="One name a line. - is standard input.")],
     encoding: Encoding = None,
@@ -27,20 +26,19 @@ def set_watchlist(
     from stream_app.sources.watchlist_file import read_terms
 
     terms = read_terms(file, encoding)
-    rollout.make(kafka, lambda admin: admin.set_watchlist(terms, rollout.note))
+    rollout.make(lambda admin: admin.set_watchlist(terms, rollout.note))
 
 
 @group.command()
-@with_kafka
 @with_rollout
-def clear(kafka: Any, rollout: Rollout) -> None:
+def clear(rollout: Rollout) -> None:
     """Remove the watchlist."""
-    rollout.make(kafka, lambda admin: admin.set_watchlist([], rollout.note))
+    rollout.make(lambda admin: admin.set_watchlist([], rollout.note))
 
 
 @group.command()
 @with_kafka
-def show(kafka: Any) -> None:
+def show(kafka: KafkaSettings) -> None:
     """Print the watchlist, one name a line."""
     from stream_app.cli.output.terminal import harmless
 

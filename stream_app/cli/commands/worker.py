@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.options.documents import Parser, flag, with_defaults, with_reader
+from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults, with_reader
 from stream_app.cli.options.kafka import KAFKA, with_kafka
 from stream_app.errors import UserError
+from stream_app.kafka.settings import KafkaSettings
 
 commands = typer.Typer()
 
@@ -20,9 +21,9 @@ def _seconds(name: str, text: str, most: int) -> Any:
 @with_defaults
 @with_reader
 def worker(
-    kafka: Any,
-    reader: Any,
-    defaults: Any,
+    kafka: KafkaSettings,
+    reader: Reader,
+    defaults: Defaults,
     embedded: Annotated[
         bool, flag("embedded", "Start a broker that keeps nothing, and print its address.")
     ] = False,
@@ -45,25 +46,10 @@ def worker(
     ] = "",
 ) -> None:
     """Summarize the documents on Kafka, until stopped."""
-    from stream_app.kafka.settings import KafkaSettings, WorkerSettings
+    settings = dict(locals())  # Each parameter is a field of WorkerSettings.
     from stream_app.worker.launch import launch
+    from stream_app.worker.settings import WorkerSettings
 
     if embedded and kafka.broker != KafkaSettings.broker:
         raise UserError("give --embedded or --broker (MUSE_STREAM_BROKER), not both")
-    launch(
-        WorkerSettings(
-            kafka=kafka,
-            reader=reader,
-            defaults=defaults,
-            model=model,
-            parser=parser,
-            group=group,
-            embedded=embedded,
-            exactly_once=exactly_once,
-            processes=processes,
-            http_host=http_host,
-            http_port=http_port,
-            session_timeout=session_timeout,
-            stall_timeout=stall_timeout,
-        )
-    )
+    launch(WorkerSettings(**settings))

@@ -10,12 +10,13 @@ from stream_app.cli.demo.stories import load_stories
 from stream_app.cli.output.terminal import warn
 from stream_app.kafka.embedded import EmbeddedBroker
 from stream_app.kafka.sending import open_sender
-from stream_app.kafka.settings import KafkaSettings, WorkerSettings
+from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.document import Options
 from stream_app.messages.reader import DocumentReader
 from stream_app.sources.record import Record
 from stream_app.worker.faust_app import listen, serve
 from stream_app.worker.process import Worker
+from stream_app.worker.settings import WorkerSettings
 
 # The stories are short, so their summaries must be too.
 SUMMARY_WORDS = 55

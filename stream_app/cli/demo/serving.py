@@ -10,11 +10,12 @@ from stream_app.cli.demo.cluster import SUMMARY_WORDS, feed_stories, open_cluste
 from stream_app.cli.demo.stories import story_documents
 from stream_app.cli.options.console import Token
 from stream_app.console.app import serve_console
-from stream_app.console.marking.sheet import WordLimits
+from stream_app.console.marking.documents import WordLimits
 from stream_app.console.settings import ConsoleSettings
 from stream_app.control.admin import open_control
 from stream_app.messages.document import Options
 from stream_app.worker.http import Routes
+from stream_app.worker.tasks import run_until_one_ends
 
 STORIES_A_SECOND = 1
 WATCHLIST = ("Marrow Island", "עמק הדקל", "云杉岭")
@@ -22,23 +23,14 @@ EXTRACT_WORDS = WordLimits(25, SUMMARY_WORDS)
 
 
 async def serve_demo(listener: socket.socket, token: Token, marks: Path) -> None:
-    """Until cancelled. The worker's routes answer on the console's port."""
+    """Serve until cancelled. The worker's routes answer on the console's port."""
     async with open_cluster(http_port=0) as (kafka, worker):
         async with open_control(kafka) as admin:
             await admin.wait(await admin.set_watchlist(WATCHLIST, "Three places in the stories"))
         defaults = Options(max_words=SUMMARY_WORDS)
         settings = ConsoleSettings(kafka, marks, EXTRACT_WORDS, story_documents(), defaults=defaults)
         routes = Routes(worker, count_requests=True).table()
-        tasks = [
-            asyncio.create_task(serve_console(settings, token.value, listener, routes)),
-            asyncio.create_task(feed_stories(kafka, STORIES_A_SECOND, asyncio.Event())),
-        ]
         typer.echo(f"The broker is at {kafka.broker}. Ctrl-C stops. Open the console:", err=True)
         print(token.link(listener), flush=True)
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+        feeding = feed_stories(kafka, STORIES_A_SECOND, asyncio.Event())
+        await run_until_one_ends(serve_console(settings, token.value, listener, routes), feeding)

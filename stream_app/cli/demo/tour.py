@@ -13,7 +13,7 @@ from stream_app.control.admin import open_control
 from stream_app.errors import UserError
 from stream_app.kafka.following import Follower, open_follower
 from stream_app.kafka.settings import KafkaSettings
-from stream_app.messages.reader import parse_object
+from stream_app.messages.codecs.codec import parse_object
 
 SECOND_MODEL = "lead"
 STORIES_A_SECOND = 5
@@ -23,38 +23,38 @@ PATIENCE_SECONDS = 120
 async def run_tour(kafka: KafkaSettings, screen: Screen) -> None:
     stop = asyncio.Event()
     async with open_follower(kafka, kafka.summaries_topic, warn) as follower:
-        audience = _Audience(follower)
+        summaries = _SummaryReader(follower)
         feed = asyncio.create_task(feed_stories(kafka, STORIES_A_SECOND, stop))
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                await _show_and_swap(kafka, audience, screen)
+                await _show_and_swap(kafka, summaries, screen)
                 stop.set()
                 sent = await feed
-                while len(audience.ids) < sent:
-                    await audience.poll()
+                while len(summaries.ids) < sent:
+                    await summaries.poll()
         except TimeoutError:
             raise UserError(f"the demo's worker did not answer in {PATIENCE_SECONDS} s") from None
         finally:
             feed.cancel()
             await asyncio.wait([feed])
-    screen.closing(sent, len(audience.ids))
+    screen.closing(sent, len(summaries.ids))
 
 
-async def _show_and_swap(kafka: KafkaSettings, audience: "_Audience", screen: Screen) -> None:
+async def _show_and_swap(kafka: KafkaSettings, summaries: "_SummaryReader", screen: Screen) -> None:
     screen.streaming(kafka)
     before = {}
-    async for story, summary in audience.each_story():
+    async for story, summary in summaries.each_story():
         before[story] = summary
         screen.summary(summary)
     async with open_control(kafka) as control:
         change = await control.activate(SECOND_MODEL)
         await control.wait(change)
     screen.swapped(kafka, SECOND_MODEL)
-    screen.comparison(before, {story: summary async for story, summary in audience.each_story(change.model)})
+    screen.comparison(before, {story: summary async for story, summary in summaries.each_story(change.model)})
 
 
 @dataclass
-class _Audience:
+class _SummaryReader:
     """Reads the summaries, and remembers which documents have one."""
 
     follower: Follower

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import signal
 import socket
 from collections.abc import Coroutine
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote
 
-from stream_app.console.access import checked_token, new_token
+from stream_app.console.access import checked_token
 
 
 class Token(NamedTuple):
@@ -19,11 +20,11 @@ class Token(NamedTuple):
 
     @classmethod
     def read(cls, file: Path | None) -> Self:
-        """Never from a flag: anyone on the machine can read a command line."""
+        """The token is never a flag, because anyone on the machine can read a command line."""
         given = (
             file.read_text("utf-8-sig", "replace") if file else os.environ.get("MUSE_STREAM_TOKEN") or None
         )
-        return cls(new_token(), True) if given is None else cls(checked_token(given), False)
+        return cls(secrets.token_urlsafe(24), True) if given is None else cls(checked_token(given), False)
 
     def link(self, listener: socket.socket) -> str:
         """A new token goes after the #, which a browser sends to no server."""

@@ -17,21 +17,29 @@ if TYPE_CHECKING:
     from stream_app.training.corpora.example import Example, Target
     from stream_app.training.settings import Settings
 
+_HELP = "JSON Lines or CSV files, or folders."
+
 
 @dataclass
 class Corpora:
-    paths: list[Path]
-    fields: dict[str, str]
-    encoding: str | None
-    max_bytes: int
-    had_problems: bool = False
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="CORPUS", help=_HELP, show_default=False, readable=False)
+    ]
+    field: Annotated[
+        list[str] | None,
+        flag("field", "A field's path or column, as in summaries=abstract.", READING, metavar="NAME=PATH"),
+    ] = None
+    encoding: Encoding = None
+    max_bytes: Annotated[
+        int, flag("max-document-bytes", "Refuse larger records.", READING, min=1, max=10**9, metavar="N")
+    ] = 1_000_000
+    had_problems = False
 
     def read(self, needs: Sequence["Target"], settings: "Settings") -> list["Example"]:
         from stream_app.training.corpora.reader import CorpusReader
 
-        examples = CorpusReader(self._report, self.fields, self.encoding, self.max_bytes).read(
-            self.paths, needs
-        )
+        reader = CorpusReader(self._report, parse_fields(self.field or []), self.encoding, self.max_bytes)
+        examples = reader.read(self.paths, needs)
         if not examples:
             raise typer.Exit(1)  # The reader has said why.
         names = dict.fromkeys(example.corpus for example in examples)
@@ -42,7 +50,7 @@ class Corpora:
         return examples
 
     def check_output(self, path: Path) -> None:
-        """Before the work, so that none is lost to a mistyped name."""
+        """Check an output path before the work begins, so that a mistyped name wastes no time."""
         if path.is_dir():
             raise UserError(f"{path}: a folder, not a file")
         if not path.parent.is_dir():
@@ -55,26 +63,4 @@ class Corpora:
         warn(problem)
 
 
-def build_corpora(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="CORPUS",
-            help="JSON Lines or CSV files, or folders.",
-            show_default=False,
-            readable=False,
-        ),
-    ],
-    field: Annotated[
-        list[str] | None,
-        flag("field", "A field's path or column, as in summaries=abstract.", READING, metavar="NAME=PATH"),
-    ] = None,
-    encoding: Encoding = None,
-    max_document_bytes: Annotated[
-        int, flag("max-document-bytes", "Refuse larger records.", READING, min=1, max=10**9, metavar="N")
-    ] = 1_000_000,
-) -> Corpora:
-    return Corpora(paths, parse_fields(field or []), encoding, max_document_bytes)
-
-
-with_corpora = option_group("corpora", build_corpora)
+with_corpora = option_group("corpora", Corpora)

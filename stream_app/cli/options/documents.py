@@ -1,6 +1,6 @@
 """The flags that say how documents are read and how long their summaries are."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
@@ -10,6 +10,10 @@ from stream_app.errors import DocumentError, UserError
 if TYPE_CHECKING:
     from stream_app.messages.document import Options
     from stream_app.messages.reader import DocumentReader
+
+# Commands annotate their options with these, so that --help does not import pydantic.
+Reader: TypeAlias = "DocumentReader"
+Defaults: TypeAlias = "Options"
 
 READING = "Reading documents"
 DEFAULTS = "For documents that do not say"
@@ -44,12 +48,15 @@ def build_reader(
     max_document_bytes: Annotated[
         int, flag("max-document-bytes", "Refuse larger documents.", READING, min=1, metavar="N")
     ] = 1_000_000,
-) -> "DocumentReader":
+) -> Reader:
+    from stream_app.messages.codecs.codec import JSON, PLAIN_TEXT
     from stream_app.messages.reader import DocumentReader
 
     if field and plain_text:
         raise UserError("--field needs JSON, so it cannot go with --plain-text")
-    return DocumentReader(parse_fields(field or []), plain_text, max_document_bytes, html)
+    return DocumentReader(
+        parse_fields(field or []), PLAIN_TEXT if plain_text else JSON, max_document_bytes, html
+    )
 
 
 def parse_fields(pairs: list[str]) -> dict[str, str]:
@@ -74,7 +81,7 @@ def build_defaults(
     include_text: Annotated[
         bool, flag("include-text", "Return the text that the offsets refer to.", DEFAULTS)
     ] = False,
-) -> "Options":
+) -> Defaults:
     given = dict(locals())
     from stream_app.messages.document import Document
 

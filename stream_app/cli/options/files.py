@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.options.documents import READING, flag
+from stream_app.cli.options.documents import READING, Reader, flag
 from stream_app.cli.output.terminal import warn
 from stream_app.errors import UserError
 
 if TYPE_CHECKING:
-    from stream_app.messages.reader import DocumentReader
     from stream_app.sources.record import Record
 
 Paths = Annotated[
@@ -30,15 +29,14 @@ Encoding = Annotated[
 AsJson = Annotated[bool, flag("json", "Print JSON Lines on a terminal too.")]
 
 
-def read_records(
-    paths: list[Path] | None, reader: "DocumentReader", encoding: str | None
-) -> Iterator["Record"]:
+def read_records(paths: list[Path] | None, reader: Reader, encoding: str | None) -> Iterator["Record"]:
+    from stream_app.messages.codecs.codec import PLAIN_TEXT
     from stream_app.sources.files import Files
     from stream_app.sources.opening import STDIN
 
     if not paths and os.isatty(0):
         raise UserError("name a file, pipe documents in, or give - to type them")
-    files = Files(encoding, reader.max_bytes, reader.plain_text, _report_skip)
+    files = Files(encoding, reader.max_bytes, reader.codec is PLAIN_TEXT, _report_skip)
     return files.records(paths or [STDIN])
 
 

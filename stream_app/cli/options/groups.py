@@ -13,7 +13,7 @@ def option_group(name: str, build: Command) -> Callable[[Command], Command]:
     flags = inspect.signature(build).parameters
 
     def decorate(command: Command) -> Command:
-        @wraps(command)
+        @wraps(command, updated=())
         def run(**values: Any) -> Any:
             built = build(**{flag: values.pop(flag) for flag in flags})
             return command(**values, **{name: built})

@@ -2,14 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from stream_app.cli.options.documents import flag
 from stream_app.cli.options.groups import option_group
 from stream_app.errors import UserError
-
-if TYPE_CHECKING:
-    from stream_app.kafka.settings import KafkaSettings
+from stream_app.kafka.settings import KafkaSettings, Security
 
 KAFKA = "Kafka"
 SECURITY = "Kafka security"
@@ -49,9 +47,7 @@ def build_kafka(
     sasl_password_file: Annotated[
         Path | None, _file("sasl-password", "Or set MUSE_STREAM_SASL_PASSWORD.")
     ] = None,
-) -> "KafkaSettings":
-    from stream_app.kafka.settings import KafkaSettings, Security
-
+) -> KafkaSettings:
     security = Security(
         tls=tls,
         tls_ca_file=tls_ca_file,
@@ -69,7 +65,7 @@ def build_kafka(
 
 
 def _secret(file: Path | None, variable: str) -> str | None:
-    """Never a flag: anyone on the machine can read a command line."""
+    """A secret is never a flag, because anyone on the machine can read a command line."""
     if file is None:
         return os.environ.get(variable)
     try:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from stream_app.cli.options.documents import Parser, build_defaults, flag
 from stream_app.cli.options.groups import option_group
@@ -17,6 +17,7 @@ LENGTH = "Length, for documents that do not say"
 TRAINING = "Training"
 SEARCH = "The optimizer"
 
+Training: TypeAlias = "Settings"
 Start = Annotated[str | None, flag("start", "A model to start from.", TRAINING, metavar="M")]
 
 
@@ -122,7 +123,7 @@ def build_settings(
         node_rank=node_rank,
         parser=parser,
     )
-    # The model file knows the features and the text options, and says which is wrong.
+    # Parsing a trial model file checks the features and the text options, and names a wrong one.
     weights = dict.fromkeys(settings.features or ["POS_F"], 1.0)
     parse_model_file({**starting_content(settings, None), "weights": weights})
     return settings

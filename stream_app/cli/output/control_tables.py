@@ -23,8 +23,7 @@ def show_models(state: ControlState, as_json: bool) -> None:
     roles: dict[str, list[str]] = {model: [] for model in state.published}
     for model, role in state.roles():
         roles[model].append(role)
-    if _piped(as_json):
-        _print_lines({"model": m, "offset": state.published[m], "roles": roles[m]} for m in roles)
+    if _printed_json(as_json, ({"model": m, "offset": state.published[m], "roles": roles[m]} for m in roles)):
         return
     share = {"canary": f"canary on {state.canary_share * 100:g}%"}
     rows = [(m, str(state.published[m]), [share.get(role, role) for role in roles[m]]) for m in roles]
@@ -33,8 +32,7 @@ def show_models(state: ControlState, as_json: bool) -> None:
 
 
 def show_history(entries: Sequence[Entry], as_json: bool) -> None:
-    if _piped(as_json):
-        _print_lines(map(asdict, entries))
+    if _printed_json(as_json, (map(asdict, entries))):
         return
     rows = [
         (str(e.offset), _time(e.timestamp_ms), e.change or f"refused: {e.refused}", e.note or "")
@@ -44,8 +42,7 @@ def show_history(entries: Sequence[Entry], as_json: bool) -> None:
 
 
 def show_workers(workers: Sequence[WorkerStatus], as_json: bool) -> None:
-    if _piped(as_json):
-        _print_lines(status.model_dump() for status in workers)
+    if _printed_json(as_json, (status.model_dump() for status in workers)):
         return
     rows = [(status.worker, str(status.control_offset), list(_in_use(status))) for status in workers]
     _print_table(("Worker", "Offset", "Runs"), rows, _problems(workers))
@@ -66,7 +63,7 @@ def _in_use(status: WorkerStatus) -> Iterator[str]:
 
 
 def _problems(workers: Sequence[WorkerStatus]) -> Iterator[str]:
-    """Each once, as most are common to all workers."""
+    """List each problem once, because most problems are common to all workers."""
     affected = defaultdict(list)
     for status in workers:
         refusals = (f"Refused offset {refusal.offset}: {refusal.reason}" for refusal in status.refusals)
@@ -83,13 +80,11 @@ def _time(timestamp_ms: int) -> str:
         return "?"
 
 
-def _piped(as_json: bool) -> bool:
-    return as_json or not sys.stdout.isatty()
-
-
-def _print_lines(objects: Iterable[dict[str, Any]]) -> None:
-    for each in objects:
-        print(json.dumps(each))
+def _printed_json(as_json: bool, objects: Iterable[dict[str, Any]]) -> bool:
+    """Print JSON Lines if they were asked for or the output is not a terminal, and say whether it did."""
+    if wanted := as_json or not sys.stdout.isatty():
+        sys.stdout.writelines(f"{json.dumps(each)}\n" for each in objects)
+    return wanted
 
 
 def _print_table(titles: Sequence[str], rows: Sequence[Sequence[Cell]], notes: Iterable[str]) -> None:

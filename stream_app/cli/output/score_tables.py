@@ -17,7 +17,7 @@ _GAP = "  "
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """On a terminal each line replaces the last. A log gets them all."""
+    """On a terminal, each line of progress replaces the last one. A log file gets every line."""
     if not sys.stderr.isatty():
         yield lambda line: print(harmless(line), file=sys.stderr, flush=True)
         return

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from stream_app.cli.output.terminal import harmless, make_console
-from stream_app.messages.reader import parse_object
+from stream_app.messages.codecs.codec import parse_object
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -15,7 +15,7 @@ MAX_WIDTH = 100
 
 
 def summary_printer(as_json: bool = False) -> Callable[[bytes], None]:
-    """A function that prints lines of encoded summaries at once."""
+    """A function that takes summaries as JSON Lines and prints them without buffering."""
     if as_json or not sys.stdout.isatty():
         return _write
     console = reading_console()

@@ -1,4 +1,4 @@
-"""Writes to a terminal, where a document's text must stay text."""
+"""Writes to a terminal, without letting a document's text act as control codes."""
 
 import re
 import sys

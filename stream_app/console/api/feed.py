@@ -6,12 +6,12 @@ from aiohttp import web
 from pydantic import Field
 
 from stream_app.console.access import Access
-from stream_app.console.api.exchange import Form, answer, read_form
+from stream_app.console.api.requests import RequestFields, json_response, read_fields
 from stream_app.console.live.connection import Connection
 from stream_app.console.live.feed import Filter
 
 
-class FeedQuery(Form):
+class FeedQuery(RequestFields):
     cursor: str = ""
     script: str = ""
     source: str = ""
@@ -29,18 +29,18 @@ class FeedApi:
 
     async def status(self, request: web.Request) -> web.Response:
         connection = self.connection
-        return answer(
+        return json_response(
             {
                 "up": connection.is_up,
                 "problem": connection.problem,
                 "broker": connection.kafka.broker,
                 "prefix": connection.kafka.prefix,
                 "has_token": self.access.has_token(request),
-                **connection.vitals.shown(),
+                **connection.stats.shown(),
             }
         )
 
     async def feed(self, request: web.Request) -> web.Response:
-        query = await read_form(request, FeedQuery)
+        query = await read_fields(request, FeedQuery)
         wanted = Filter(query.script, query.source, query.text, query.hits)
-        return answer(self.connection.feed.page(query.cursor, wanted))
+        return json_response(self.connection.feed.page(query.cursor, wanted))

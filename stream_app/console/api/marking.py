@@ -9,15 +9,15 @@ from typing import Annotated, Any
 from aiohttp import web
 from pydantic import Field
 
-from stream_app.console.api.exchange import Form, answer, read_body, read_form
+from stream_app.console.api.requests import RequestFields, json_response, read_body, read_fields
 from stream_app.console.explain.analysis_pool import AnalysisPool
 from stream_app.console.explain.explanation import check_size
 from stream_app.console.live.connection import Connection
-from stream_app.console.live.originals import ITEM_PATTERN, fetch_original
+from stream_app.console.live.originals import ITEM_PATTERN
+from stream_app.console.marking.documents import MarkingDocument
 from stream_app.console.marking.export import assess, corpus, export
 from stream_app.console.marking.importing import import_corpus
-from stream_app.console.marking.sheet import Sheet
-from stream_app.console.marking.store import Store
+from stream_app.console.marking.store import MarkStore
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError
 from stream_app.messages.analyzed import analyze_document
@@ -26,32 +26,32 @@ UPLOAD_BYTES = 5_000_000
 NAMED_PROBLEMS = 10
 
 
-class Who(Form):
+class AssessorQuery(RequestFields):
     assessor: str = Field(min_length=1)
 
 
-class Which(Form):
+class DocumentQuery(RequestFields):
     key: str = Field(max_length=64)
 
 
-class Place(Who, Which):
+class ExtractQuery(AssessorQuery, DocumentQuery):
     pass
 
 
-class Choice(Place):
+class SentenceChoice(ExtractQuery):
     sentence: int
     chosen: bool
 
 
-class Finish(Place):
+class FinishedExtract(ExtractQuery):
     chosen: list[int]
 
 
-class FromFeed(Form):
+class FeedItemQuery(RequestFields):
     item: Annotated[str, Field(pattern=ITEM_PATTERN)]
 
 
-class ExportQuery(Form):
+class ExportQuery(RequestFields):
     everyone: bool = False
 
 
@@ -60,7 +60,7 @@ class MarkingApi:
     settings: ConsoleSettings
     connection: Connection
     analysis_pool: AnalysisPool
-    store: Store
+    store: MarkStore
 
     def routes(self) -> list[web.RouteDef]:
         reads = {"queue": self.queue, "sheet": self.sheet, "assessors": self.assessors, "export": self.export}
@@ -71,61 +71,60 @@ class MarkingApi:
         ]
 
     async def queue(self, request: web.Request) -> web.Response:
-        return answer(await asyncio.to_thread(self.store.queue, (await read_form(request, Who)).assessor))
+        query = await read_fields(request, AssessorQuery)
+        return json_response(await asyncio.to_thread(self.store.queue, query.assessor))
 
     async def sheet(self, request: web.Request) -> web.Response:
-        place = await read_form(request, Place)
-        sheet, extract = await asyncio.to_thread(self.store.open, place.key, place.assessor)
+        query = await read_fields(request, ExtractQuery)
+        document, extract = await asyncio.to_thread(self.store.open, query.key, query.assessor)
         sentences = [
-            {"text": sheet.sentence(index), "words": line.words, "paragraph": line.paragraph}
-            for index, line in enumerate(sheet.sentences)
+            {"text": document.sentence(index), "words": line.words, "paragraph": line.paragraph}
+            for index, line in enumerate(document.sentences)
         ]
-        shown = sheet.model_dump(include={"title", "lang", "source", "script"})
-        limits = sheet.limits(self.store.limits)._asdict()
-        return answer({**shown, "sentences": sentences, **limits, **extract._asdict()})
+        shown = document.model_dump(include={"title", "lang", "source", "script"})
+        limits = document.limits(self.store.limits)._asdict()
+        return json_response({**shown, "sentences": sentences, **limits, **extract._asdict()})
 
     async def assessors(self, _: web.Request) -> web.Response:
-        return answer(await asyncio.to_thread(self._assessors))
+        return json_response(await asyncio.to_thread(self._assessors))
 
     async def export(self, request: web.Request) -> web.Response:
-        everyone = (await read_form(request, ExportQuery)).everyone
+        everyone = (await read_fields(request, ExportQuery)).everyone
         lines = await asyncio.to_thread(lambda: export(self.store.marked(), everyone))
         headers = {"Content-Disposition": 'attachment; filename="marks.jsonl"'}
         return web.Response(body=lines, content_type="application/jsonl", headers=headers)
 
     async def add(self, request: web.Request) -> web.Response:
-        async with self.analysis_pool.place():
-            item = (await read_form(request, FromFeed)).item
-            async with self.connection.control():
-                original = await fetch_original(self.settings.kafka, item)
+        async with self.analysis_pool.reserve():
+            item = (await read_fields(request, FeedItemQuery)).item
+            original = await self.connection.original(item)
             reader = self.settings.reader
-            sheet = await self.analysis_pool.run(
-                lambda: Sheet.of(check_size(analyze_document(original.document(reader))))
+            document = await self.analysis_pool.run(
+                lambda: MarkingDocument.of(check_size(analyze_document(original.document(reader))))
             )
-        return answer({"key": sheet.key, "new": await asyncio.to_thread(self.store.add, [sheet])})
+        new = await asyncio.to_thread(self.store.add, [document])
+        return json_response({"key": document.key, "new": new})
 
     async def upload(self, request: web.Request) -> web.Response:
-        async with self.analysis_pool.place():
-            body = await read_body(request, UPLOAD_BYTES)
-            return answer(
-                await self.analysis_pool.run(lambda: self._import(request.query.get("name", ""), body))
-            )
+        async with self.analysis_pool.reserve():
+            name, body = request.query.get("name", ""), await read_body(request, UPLOAD_BYTES)
+            return json_response(await self.analysis_pool.run(lambda: self._import(name, body)))
 
     async def remove(self, request: web.Request) -> web.Response:
-        await asyncio.to_thread(self.store.remove, (await read_form(request, Which)).key)
-        return answer({})
+        await asyncio.to_thread(self.store.remove, (await read_fields(request, DocumentQuery)).key)
+        return json_response({})
 
     async def choose(self, request: web.Request) -> web.Response:
-        form = await read_form(request, Choice)
+        fields = await read_fields(request, SentenceChoice)
         extract = await asyncio.to_thread(
-            self.store.choose, form.key, form.assessor, form.sentence, form.chosen
+            self.store.choose, fields.key, fields.assessor, fields.sentence, fields.chosen
         )
-        return answer(extract._asdict())
+        return json_response(extract._asdict())
 
     async def finish(self, request: web.Request) -> web.Response:
-        form = await read_form(request, Finish)
-        extract = await asyncio.to_thread(self.store.finish, form.key, form.assessor, form.chosen)
-        return answer(extract._asdict())
+        fields = await read_fields(request, FinishedExtract)
+        extract = await asyncio.to_thread(self.store.finish, fields.key, fields.assessor, fields.chosen)
+        return json_response(extract._asdict())
 
     def _assessors(self) -> dict[str, Any]:
         assessors = assess(marked := self.store.marked())
@@ -136,7 +135,7 @@ class MarkingApi:
         }
 
     def _import(self, name: str, body: bytes) -> dict[str, Any]:
-        """The name's ending says what kind of file it is."""
+        """Import an uploaded file. The extension of its name decides how it is read."""
         plain = "".join(letter if letter.isalnum() or letter in "._-" else "_" for letter in name[-60:])
         problems: list[str] = []
         with TemporaryDirectory() as folder:

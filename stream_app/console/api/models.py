@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import Field
 
-from stream_app.console.api.exchange import Form, answer, read_form
+from stream_app.console.api.requests import RequestFields, json_response, read_fields
 from stream_app.console.errors import Outdated
 from stream_app.console.explain.analysis_pool import AnalysisPool
 from stream_app.console.explain.model_catalog import find_model, list_models
@@ -21,11 +21,11 @@ from stream_app.messages.status import WorkerStatus
 LATEST_CHANGES = 200
 
 
-class ModelQuery(Form):
+class ModelQuery(RequestFields):
     model: str = Field(max_length=100)
 
 
-class Rollback(Form):
+class Rollback(RequestFields):
     replaces: str | None = Field(description="The default that the page showed.")
     note: str = ""
 
@@ -39,7 +39,7 @@ class ModelsApi:
     settings: ConsoleSettings
     connection: Connection
     analysis_pool: AnalysisPool
-    _delivery_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _change_lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -51,13 +51,13 @@ class ModelsApi:
         ]
 
     async def models(self, _: web.Request) -> web.Response:
-        return answer(await list_models(self.connection))
+        return json_response(await list_models(self.connection))
 
     async def rollout(self, _: web.Request) -> web.Response:
         async with self.connection.control() as admin:
             state, history, workers = await admin.state(), await admin.history(), await admin.workers()
         last_offset = history[-1].offset if history else -1
-        return answer(
+        return json_response(
             {
                 "default": state.default,
                 "previous": state.defaults[-2] if len(state.defaults) > 1 else None,
@@ -72,31 +72,35 @@ class ModelsApi:
                     for worker in workers
                 ],
                 "history": [asdict(entry) for entry in reversed(history[-LATEST_CHANGES:])],
-                "gap": admin.gap,
+                "gap": admin.log.gap,
             }
         )
 
     async def weights(self, request: web.Request) -> web.Response:
-        query = await read_form(request, ModelQuery)
-        async with self.analysis_pool.place():
+        query = await read_fields(request, ModelQuery)
+        async with self.analysis_pool.reserve():
             file = await find_model(self.connection, query.model)
-            return answer(await self.analysis_pool.run(lambda: describe_model(file, self.settings.samples)))
+            return json_response(
+                await self.analysis_pool.run(lambda: describe_model(file, self.settings.samples))
+            )
 
     async def activate(self, request: web.Request) -> web.Response:
-        form = await read_form(request, Activation)
-        async with self.connection.control() as admin, self._delivery_lock:
-            await _check_default(admin, form.replaces)
-            return answer({"change": (await admin.activate(form.model, form.note or None)).description})
+        fields = await read_fields(request, Activation)
+        async with self.connection.control() as admin, self._change_lock:
+            await _check_default(admin, fields.replaces)
+            return json_response(
+                {"change": (await admin.activate(fields.model, fields.note or None)).description}
+            )
 
     async def rollback(self, request: web.Request) -> web.Response:
-        form = await read_form(request, Rollback)
-        async with self.connection.control() as admin, self._delivery_lock:
-            await _check_default(admin, form.replaces)
-            return answer({"change": (await admin.rollback(form.note or None)).description})
+        fields = await read_fields(request, Rollback)
+        async with self.connection.control() as admin, self._change_lock:
+            await _check_default(admin, fields.replaces)
+            return json_response({"change": (await admin.rollback(fields.note or None)).description})
 
 
 async def _check_default(admin: ControlAdmin, shown: str | None) -> None:
-    """Two people who both roll back one bad model must not go two steps back."""
+    """Refuse a change from an outdated page, or two people could roll back the same model twice."""
     if (await admin.state()).default != shown:
         raise Outdated("someone has changed the default model meanwhile, so nothing was done")
 

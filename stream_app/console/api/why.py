@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal
 from aiohttp import web
 from pydantic import Field
 
-from stream_app.console.api.exchange import FORM_BYTES, Form, answer, read_form
+from stream_app.console.api.requests import FIELDS_BYTES, RequestFields, json_response, read_fields
 from stream_app.console.explain.analysis_pool import AnalysisPool
 from stream_app.console.explain.explanation import check_size, explain, show_document, show_summary
 from stream_app.console.explain.labels import METHODS
 from stream_app.console.explain.model_catalog import find_model, list_models
 from stream_app.console.live.connection import Connection
-from stream_app.console.live.originals import ITEM_PATTERN, Original, fetch_original
-from stream_app.console.live.summaries import Published
+from stream_app.console.live.originals import ITEM_PATTERN, Original
+from stream_app.console.live.summaries import SummaryRecord
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError
 from stream_app.focus.queries import Watchlist
@@ -28,8 +28,8 @@ _ESCAPED_BYTES = 2  # JSON writes a line break or a quote in two bytes.
 _watchlist = lru_cache(maxsize=1)(Watchlist)
 
 
-class Question(Form):
-    """With no model, an item gets the one that summarized it, and pasted text the default."""
+class ExplainRequest(RequestFields):
+    """If no model is named, a feed item gets the model that summarized it, and pasted text the default."""
 
     item: Annotated[str, Field(pattern=ITEM_PATTERN)] | None = None
     text: str = ""
@@ -49,22 +49,18 @@ class WhyApi:
         return [web.post("/explain", self.explain, name="explain")]
 
     async def explain(self, request: web.Request) -> web.Response:
-        async with self.analysis_pool.place():
-            most_bytes = _ESCAPED_BYTES * self.settings.reader.max_bytes + FORM_BYTES
-            question = await read_form(request, Question, most_bytes)
-            original = await self._original(question.item) if question.item else None
+        async with self.analysis_pool.reserve():
+            max_bytes = _ESCAPED_BYTES * self.settings.reader.max_bytes + FIELDS_BYTES
+            asked = await read_fields(request, ExplainRequest, max_bytes)
+            original = await self.connection.original(asked.item) if asked.item else None
             usual = original.summary.model if original else (await list_models(self.connection))["default"]
-            names = [name for name in (question.model or str(usual), question.other) if name]
+            names = [name for name in (asked.model or str(usual), asked.other) if name]
             files = [(name, await self._model(name)) for name in names]
             terms = await self._watched()
-            return await self.analysis_pool.run(lambda: self._answer(question, original, files, terms))
-
-    async def _original(self, item: str) -> Original:
-        async with self.connection.control():
-            return await fetch_original(self.settings.kafka, item)
+            return await self.analysis_pool.run(lambda: self._answer(asked, original, files, terms))
 
     async def _model(self, name: str) -> ModelFile | UserError:
-        """A model that cannot be had leaves the rest of the page standing."""
+        """Return the error if the model cannot be loaded, so that the rest of the page is still shown."""
         try:
             return await find_model(self.connection, name)
         except UserError as error:
@@ -78,12 +74,12 @@ class WhyApi:
 
     def _answer(
         self,
-        question: Question,
+        asked: ExplainRequest,
         original: Original | None,
         files: list[tuple[str, ModelFile | UserError]],
         terms: tuple[str, ...],
     ) -> web.Response:
-        document = original.document(self.settings.reader) if original else self._pasted(question)
+        document = original.document(self.settings.reader) if original else self._pasted(asked)
         analyzed, watchlist = check_size(analyze_document(document)), _watchlist(terms) if terms else None
         sent = original.summary if original else None
         columns = [
@@ -91,15 +87,15 @@ class WhyApi:
             for name, file in files
         ]
         hits = [(hit.start, hit.end) for hit in watchlist.find(analyzed.text)] if watchlist else []
-        return answer({"document": show_document(analyzed, hits), "columns": columns})
+        return json_response({"document": show_document(analyzed, hits), "columns": columns})
 
-    def _pasted(self, question: Question) -> Document:
-        reader, value = self.settings.reader, question.text.encode(errors="replace")
-        if question.format == "record":
+    def _pasted(self, asked: ExplainRequest) -> Document:
+        reader, value = self.settings.reader, asked.text.encode(errors="replace")
+        if asked.format == "record":
             return reader.parse(value, "pasted")
         if len(value) > reader.max_bytes:
             raise too_large(reader.max_bytes)
-        fields = {"text": question.text, "title": question.title.strip() or None, "format": question.format}
+        fields = {"text": asked.text, "title": asked.title.strip() or None, "format": asked.format}
         return reader.complete(fields, "pasted")
 
     def _column(
@@ -108,9 +104,9 @@ class WhyApi:
         name: str,
         file: ModelFile | UserError,
         watchlist: Watchlist | None,
-        sent: Published | None,
+        sent: SummaryRecord | None,
     ) -> dict[str, Any]:
-        """What the worker really sent is shown, even where the console would choose otherwise."""
+        """One model's column. It shows what the worker sent, even if the console would choose differently."""
         if sent and sent.sentence_count != len(analyzed.text.sentence_starts):
             raise UserError(
                 "the console reads this document otherwise than the worker did; run the workers' release, "

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from stream_app.console.errors import Busy
 
-MOST_JOBS = 8
+MAX_JOBS = 8
 
 Result = TypeVar("Result")
 
@@ -16,14 +16,14 @@ Result = TypeVar("Result")
 class AnalysisPool:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "console")
-        self._places = asyncio.Semaphore(MOST_JOBS)
+        self._slots = asyncio.Semaphore(MAX_JOBS)
 
     @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
-        """Take one before reading a body or fetching a document, so that memory is bounded as well."""
-        if self._places.locked():
-            raise Busy(f"the console is working on {MOST_JOBS} documents already; try again in a moment")
-        async with self._places:
+    async def reserve(self) -> AsyncIterator[None]:
+        """Reserve a slot before reading a body or fetching a document, so that memory is bounded too."""
+        if self._slots.locked():
+            raise Busy(f"the console is working on {MAX_JOBS} documents already; try again in a moment")
+        async with self._slots:
             yield
 
     async def run(self, job: Callable[[], Result]) -> Result:

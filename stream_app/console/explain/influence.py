@@ -1,4 +1,4 @@
-"""What a `coverage` model looks for in a word. Its network's weights say nothing one by one."""
+"""Measures what a `coverage` model looks for in a word, since its network's weights cannot be read."""
 
 from collections.abc import Sequence
 

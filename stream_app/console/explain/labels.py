@@ -70,7 +70,7 @@ _WORD = "word:"
 
 
 def labelled(name: str) -> dict[str, str]:
-    """A word of the document is marked as one, so that a page can keep its direction apart."""
+    """A word from the document gets its own key, so that the page can isolate its text direction."""
     if name.startswith(_WORD):
         return {"word": name.removeprefix(_WORD)}
     if name in LABELS:

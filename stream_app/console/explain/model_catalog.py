@@ -9,7 +9,7 @@ def built_in_files() -> dict[str, ModelFile]:
 
 
 async def list_models(connection: Connection) -> dict[str, list[str] | str]:
-    """The ids, newest first, and the one that most documents get."""
+    """The ids of the published models (newest first), of the built-in ones, and of the default."""
     published: list[str] = []
     default = read_model_file("default").id
     if connection.is_up:

@@ -1,21 +1,21 @@
-"""The console's Kafka clients. When the broker stops answering they are all dropped, and made anew."""
+"""The console's Kafka clients. When the broker stops answering they are all closed and opened again."""
 
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
 
-from aiokafka import AIOKafkaConsumer
 from aiokafka.errors import ConsumerStoppedError
 
 from stream_app.console.live.feed import PAGE, Feed
-from stream_app.console.live.stream_stats import KEPT_DEAD_LETTERS, Reading, StreamStats, read_lag
+from stream_app.console.live.originals import Original, fetch_original
+from stream_app.console.live.stream_stats import KEPT_DEAD_LETTERS, RateSample, StreamStats, read_lag
 from stream_app.console.live.tail import Tail
 from stream_app.control.admin import ControlAdmin, open_control
 from stream_app.errors import UserError
-from stream_app.kafka.clients import BrokerUnreachable, explained, open_admin, open_reader
+from stream_app.kafka.clients import BrokerUnreachable, explained, open_admin
+from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
 
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 class Connection:
     def __init__(self, kafka: KafkaSettings, group: str) -> None:
-        self.kafka, self.feed, self.vitals = kafka, Feed(), StreamStats()
+        self.kafka, self.feed, self.stats = kafka, Feed(), StreamStats()
         self.problem: str | None = None
         self._group = group or kafka.prefix
         self._summaries, self._dead_letters = Tail(PAGE), Tail(KEPT_DEAD_LETTERS)
@@ -40,7 +40,7 @@ class Connection:
 
     @asynccontextmanager
     async def control(self) -> AsyncIterator[ControlAdmin]:
-        """For one request. Whatever the broker does, the block ends in time."""
+        """The control client for one request. The block times out if the broker does not answer."""
         if self._admin is None:
             raise BrokerUnreachable(self.problem or "still connecting to the broker")
         try:
@@ -49,8 +49,12 @@ class Connection:
         except (TimeoutError, ConsumerStoppedError):
             raise BrokerUnreachable(f"no answer from the broker at {self.kafka.broker}") from None
 
+    async def original(self, item: str) -> Original:
+        async with self.control():
+            return await fetch_original(self.kafka, item)
+
     async def run(self) -> None:
-        """Until cancelled."""
+        """Stay connected until cancelled."""
         while True:
             async with AsyncExitStack() as clients:
                 try:
@@ -68,46 +72,42 @@ class Connection:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _follow(self, clients: AsyncExitStack) -> None:
-        """Returns if a topic gains a partition, which only new readers will see."""
+        """Return when a topic gains a partition, because only a new reader can see it."""
         kafka, enter = self.kafka, clients.enter_async_context
         await ensure_topics(kafka)
         async with asyncio.timeout(REQUEST_SECONDS):
-            summaries = await enter(open_reader(kafka, kafka.summaries_topic, from_start=False))
-            dead_letters = await enter(open_reader(kafka, kafka.dead_letters_topic, from_start=False))
-            documents = await enter(open_reader(kafka, *kafka.documents_topics, from_start=False))
-            documents.pause(*documents.assignment())
+            summaries = await enter(open_reader(kafka, kafka.summaries_topic, auto_offset_reset="latest"))
+            dead_letters = await enter(
+                open_reader(kafka, kafka.dead_letters_topic, auto_offset_reset="latest")
+            )
+            documents = [await enter(open_reader(kafka, topic)) for topic in kafka.documents_topics]
+            for reader in documents:
+                reader.consumer.pause(*reader.partitions.values())
             await self._summaries.attach(summaries)
             await self._dead_letters.attach(dead_letters)
-            lag = partial(read_lag, documents, await enter(open_admin(kafka)), self._group)
+            cluster = await enter(open_admin(kafka))
             self._admin = await enter(open_control(kafka))
         self._report(None)
-        while not any(map(_has_grown, (summaries, dead_letters, documents))):
+        while not any(reader.has_new_partitions for reader in (summaries, dead_letters, *documents)):
             async with asyncio.timeout(ANSWER_SECONDS):
-                await self._measure(lag)
+                await self._keep_up()
+                self.stats.lag = await read_lag(documents, cluster, self._group)
                 await self._read_for(seconds=1)
 
-    async def _measure(self, lag: Callable[[], Awaitable[int | None]]) -> None:
+    async def _keep_up(self) -> None:
         await self._summaries.keep_up()
-        self.vitals.readings.append(
-            Reading(time.monotonic(), self._summaries.arrived, self._summaries.skipped)
-        )
+        sample = RateSample(time.monotonic(), self._summaries.arrived, self._summaries.skipped)
+        self.stats.readings.append(sample)
         await self._dead_letters.keep_up()
-        self.vitals.lag = await lag()
 
     async def _read_for(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while time.monotonic() < until:
             self.feed.add(await self._summaries.read(wait_ms=100))
-            self.vitals.add_dead_letters(await self._dead_letters.read(wait_ms=0))
+            self.stats.add_dead_letters(await self._dead_letters.read(wait_ms=0))
 
     def _report(self, problem: str | None) -> None:
         if problem != self.problem:
             log.warning("%s", f"{problem}; still trying" if problem else "the broker is back")
-        self.problem, self.vitals.lag = problem, None
-        self.vitals.readings.clear()
-
-
-def _has_grown(reader: AIOKafkaConsumer) -> bool:
-    partitions = reader.assignment()
-    topics = {partition.topic for partition in partitions}
-    return sum(len(reader.partitions_for_topic(topic) or ()) for topic in topics) > len(partitions)
+        self.problem, self.stats.lag = problem, None
+        self.stats.readings.clear()

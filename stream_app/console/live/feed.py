@@ -1,4 +1,4 @@
-"""The latest summaries, and what a page sees of them. Filters come before sampling, so rare ones show."""
+"""The latest summaries, and what a page sees of them. It filters before it samples, so rare items appear."""
 
 import unicodedata
 from collections import Counter, deque
@@ -10,20 +10,20 @@ from uuid import uuid4
 
 from aiokafka import ConsumerRecord
 
-from stream_app.console.highlights import Run, highlight
-from stream_app.console.live.summaries import Published, item_name, read_summary
+from stream_app.console.highlights import Highlight, highlight
+from stream_app.console.live.summaries import SummaryRecord, item_name, read_summary
 
 WINDOW = 10_000
 PAGE = 50
 SUMMARY_CHARS = 2000
 NAME_CHARS = 200
-MOST_TERMS = 12
-MOST_CHOICES = 200
+MAX_TERMS = 12
+MAX_CHOICES = 200
 
 
 @dataclass(frozen=True)
 class Item:
-    """Every part is cut to a size, so that the window's memory is bounded too."""
+    """One summary in the feed. Its texts are shortened, so that the feed's memory is bounded."""
 
     item: str
     time: int
@@ -33,27 +33,27 @@ class Item:
     source: str
     model: str
     headline: str
-    summary: list[Run]
+    summary: list[Highlight]
     keywords: list[str]
     watchlist: list[str]
 
     @classmethod
-    def of(cls, record: ConsumerRecord, summary: Published) -> Self:
-        names = (str(summary.id), summary.script, summary.lang, summary.source, summary.model)
-        id_, script, lang, source, model, headline = _short([*names, summary.headline])
-        terms = _short(summary.keywords), _short(summary.watchlist)
-        return cls(
-            item_name(record),
-            record.timestamp,
-            id_,
-            script,
-            lang,
-            source,
-            model,
-            headline,
-            _runs(summary),
-            *terms,
-        )
+    def of(cls, record: ConsumerRecord, summary: SummaryRecord) -> Self:
+        names = [
+            str(summary.id),
+            summary.script,
+            summary.lang,
+            summary.source,
+            summary.model,
+            summary.headline,
+        ]
+        texts: list[Any] = [
+            *_short(names),
+            _highlights(summary),
+            _short(summary.keywords),
+            _short(summary.watchlist),
+        ]
+        return cls(item_name(record), record.timestamp, *texts)
 
     @cached_property
     def searched(self) -> str:
@@ -97,7 +97,7 @@ class Feed:
                 self._count += 1
 
     def page(self, cursor: str, wanted: Filter) -> dict[str, Any]:
-        """Newest first: a sample of what came after `cursor`, or without one the latest."""
+        """A sample of the items after `cursor`, or without a cursor the latest items. The newest is first."""
         run, _, seen = cursor.partition(":")
         continues = run == self._run and seen.isdecimal() and len(seen) < 19
         unseen = max(0, self._count - int(seen)) if continues else WINDOW
@@ -115,7 +115,7 @@ class Feed:
 
 
 def _sample(items: list[Item]) -> list[Item]:
-    """Evenly spread, with watchlist hits before all others."""
+    """Pick a page of evenly spread items. Watchlist hits are picked first."""
     hits = _spread([place for place, item in enumerate(items) if item.watchlist], PAGE)
     others = _spread([place for place, item in enumerate(items) if not item.watchlist], PAGE - len(hits))
     return [items[place] for place in sorted(hits + others)]
@@ -125,7 +125,7 @@ def _spread(places: list[int], most: int) -> list[int]:
     return places if len(places) <= most else [places[step * len(places) // most] for step in range(most)]
 
 
-def _runs(summary: Published) -> list[Run]:
+def _highlights(summary: SummaryRecord) -> list[Highlight]:
     if len(summary.summary) > SUMMARY_CHARS:
         return [(summary.summary[:SUMMARY_CHARS] + "…", False)]
     if not summary.matches or sum(len(each.text) + 1 for each in summary.sentences) > 2 * SUMMARY_CHARS:
@@ -136,11 +136,11 @@ def _runs(summary: Published) -> list[Run]:
 
 
 def _short(names: list[str]) -> list[str]:
-    return [name[:NAME_CHARS] for name in names[:MOST_TERMS]]
+    return [name[:NAME_CHARS] for name in names[:MAX_TERMS]]
 
 
 def _commonest(counts: Counter[str]) -> list[str]:
-    return sorted(name for name, _ in counts.most_common(MOST_CHOICES) if name)
+    return sorted(name for name, _ in counts.most_common(MAX_CHOICES) if name)
 
 
 def _fold(text: str) -> str:

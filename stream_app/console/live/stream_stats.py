@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord
+from aiokafka import ConsumerRecord
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import BrokerResponseError
 
-from stream_app.kafka.dead_letters import DeadLetter
-from stream_app.kafka.processing.output_records import ERROR_MESSAGE
+from stream_app.kafka.headers import ERROR_CODE, ERROR_MESSAGE, header_text
+from stream_app.kafka.reader import TopicReader
 
 READINGS = 60
 RATE_READINGS = 5
@@ -18,7 +18,7 @@ KEPT_DEAD_LETTERS = 20
 EXCERPT_BYTES = 160
 
 
-class Reading(NamedTuple):
+class RateSample(NamedTuple):
     seconds: float
     arrived: int
     skipped: int
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 class StreamStats:
     def __init__(self) -> None:
-        self.readings: deque[Reading] = deque(maxlen=READINGS + RATE_READINGS)
+        self.readings: deque[RateSample] = deque(maxlen=READINGS + RATE_READINGS)
         self.lag: int | None = None
         self._dead_letters: deque[dict[str, Any]] = deque(maxlen=KEPT_DEAD_LETTERS)
 
@@ -45,24 +45,19 @@ class StreamStats:
         }
 
 
-async def read_lag(documents: AIOKafkaConsumer, admin: AIOKafkaAdminClient, group: str) -> int | None:
-    """The documents that the workers have not committed. None if the broker will not tell."""
-    partitions = list(documents.assignment())
-    starts, ends = await documents.beginning_offsets(partitions), await documents.end_offsets(partitions)
+async def read_lag(documents: list[TopicReader], admin: AIOKafkaAdminClient, group: str) -> int | None:
+    """How many documents the workers have not committed. None if the broker refuses to say."""
     with suppress(BrokerResponseError):
-        done = await admin.list_consumer_group_offsets(group, partitions=partitions)
-        places = {each: max(starts[each], done[each].offset if each in done else 0) for each in partitions}
-        return int(sum(max(0, ends[each] - places[each]) for each in partitions))
+        return sum([await reader.lag(admin, group, await reader.ends()) for reader in documents])
     return None
 
 
 def _dead_letter(record: ConsumerRecord) -> dict[str, Any]:
-    letter = DeadLetter(record)
     return {
         "place": f"{record.partition}-{record.offset}",
         "time": record.timestamp,
-        "code": letter.code[:60],
-        "message": letter.text(ERROR_MESSAGE)[:500],
+        "code": header_text(record, ERROR_CODE)[:60],
+        "message": header_text(record, ERROR_MESSAGE)[:500],
         "key": _excerpt(record.key),
         "value": _excerpt(record.value),
     }

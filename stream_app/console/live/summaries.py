@@ -21,7 +21,7 @@ class Hit(BaseModel):
     end: int
 
 
-class Published(BaseModel):
+class SummaryRecord(BaseModel):
     """Unknown fields are ignored, so that an older console can read a newer worker."""
 
     id: Any = None
@@ -38,12 +38,12 @@ class Published(BaseModel):
     source: str = ""
 
 
-def read_summary(record: ConsumerRecord) -> Published | None:
+def read_summary(record: ConsumerRecord) -> SummaryRecord | None:
     with suppress(ValueError, RecursionError):
-        return Published.model_validate(json.loads(record.value or b""))
+        return SummaryRecord.model_validate(json.loads(record.value or b""))
     return None
 
 
 def item_name(record: ConsumerRecord) -> str:
-    """What a link calls this summary."""
+    """The name of this summary in a URL."""
     return f"{record.partition}-{record.offset}"

@@ -1,58 +1,46 @@
 """The newest records of a topic. When they come faster than they can be read, it skips ahead."""
 
-import asyncio
+from aiokafka import ConsumerRecord
 
-from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from stream_app.kafka.reader import TopicReader
 
-MOST_BEHIND = 2000  # records of one partition
-MOST_AT_ONCE = 500
+MAX_BEHIND = 2000  # records of one partition
 
 
 class Tail:
-    """It keeps its place from one connection to the next."""
+    """It keeps its offsets from one connection to the next."""
 
-    _reader: AIOKafkaConsumer
-    _first_new: dict[TopicPartition, int]
+    _reader: TopicReader
+    _first_new: dict[int, int]
 
     def __init__(self, look_back: int) -> None:
-        self.arrived = 0  # while connected, read or not
+        self.arrived = 0  # The records that arrived while connected, whether they were read or skipped.
         self.skipped = 0
         self._look_back = look_back
-        self._places: dict[TopicPartition, int] = {}
+        self._next_offsets: dict[int, int] = {}
 
-    async def attach(self, reader: AIOKafkaConsumer) -> None:
-        partitions = list(reader.assignment())
-        starts, ends = await reader.beginning_offsets(partitions), await reader.end_offsets(partitions)
-        self._reader, self._first_new = reader, ends
-        for partition, end in ends.items():
-            place = self._places.get(partition, -1)
-            if not starts[partition] <= place <= end:
-                place = max(starts[partition], end - self._look_back)
-            self._seek(partition, place)
+    async def attach(self, reader: TopicReader) -> None:
+        self._reader, starts, self._first_new = reader, await reader.starts(), await reader.ends()
+        for partition, end in self._first_new.items():
+            offset = self._next_offsets.get(partition, -1)
+            if not starts[partition] <= offset <= end:
+                offset = max(starts[partition], end - self._look_back)
+            reader.seek(partition, offset)
+        self._next_offsets = reader.next_offsets
 
     async def read(self, wait_ms: int) -> list[ConsumerRecord]:
-        """What has arrived, oldest first."""
-        # With records in hand, getmany never lets another task run.
-        await asyncio.sleep(0)
-        records = []
-        batches = await self._reader.getmany(timeout_ms=wait_ms, max_records=MOST_AT_ONCE)
-        for partition, batch in batches.items():
-            self._places[partition] = batch[-1].offset + 1
-            self.arrived += sum(record.offset >= self._first_new[partition] for record in batch)
-            records += batch
+        """The records that have arrived, oldest first."""
+        records = await self._reader.poll(wait_ms)
+        self.arrived += sum(record.offset >= self._first_new[record.partition] for record in records)
         return sorted(records, key=lambda record: record.timestamp)
 
     async def keep_up(self) -> None:
-        for partition, end in (await self._reader.end_offsets(list(self._first_new))).items():
-            place, ahead = self._places[partition], end - self._look_back
-            if end < place:  # The topic was made anew.
+        for partition, end in (await self._reader.ends()).items():
+            offset, ahead = self._next_offsets[partition], end - self._look_back
+            if end < offset:  # The topic was deleted and created again.
                 self._first_new[partition] = 0
-                self._seek(partition, max(0, ahead))
-            elif end - place > MOST_BEHIND:
-                self.skipped += ahead - place
-                self.arrived += max(0, ahead - max(place, self._first_new[partition]))
-                self._seek(partition, ahead)
-
-    def _seek(self, partition: TopicPartition, offset: int) -> None:
-        self._places[partition] = offset
-        self._reader.seek(partition, offset)
+                self._reader.seek(partition, max(0, ahead))
+            elif end - offset > MAX_BEHIND:
+                self.skipped += ahead - offset
+                self.arrived += max(0, ahead - max(offset, self._first_new[partition]))
+                self._reader.seek(partition, ahead)

@@ -24,7 +24,7 @@ _SCHEMA = (
 
 @contextmanager
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """One at a time, across threads and processes. It is on disk when the block ends, or undone."""
+    """An exclusive transaction. It is written to disk when the block ends, or undone if that raises."""
     try:
         with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row

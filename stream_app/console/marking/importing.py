@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from stream_app.console.explain.explanation import check_size
-from stream_app.console.marking.sheet import Sheet
-from stream_app.console.marking.store import Store
+from stream_app.console.marking.documents import MarkingDocument
+from stream_app.console.marking.store import MarkStore
 from stream_app.errors import UserError
 from stream_app.training.corpora.reader import CorpusReader
 
 
-def import_corpus(store: Store, paths: Iterable[Path], on_problem: Callable[[str], None]) -> tuple[int, int]:
+def import_corpus(
+    store: MarkStore, paths: Iterable[Path], on_problem: Callable[[str], None]
+) -> tuple[int, int]:
     """How many documents were read, and how many of them are new."""
-    sheets = []
+    documents = []
     for example in CorpusReader(on_problem).read(paths):
         try:
-            sheets.append(Sheet.of(check_size(example.analyzed)))
+            documents.append(MarkingDocument.of(check_size(example.analyzed)))
         except UserError as error:
             on_problem(f"{example.corpus}, {example.analyzed.document.id}: {error}")
-    return len(sheets), store.add(sheets)
+    return len(documents), store.add(documents)

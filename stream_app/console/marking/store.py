@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from stream_app.console.errors import Gone, Outdated
 from stream_app.console.marking.database import transaction
-from stream_app.console.marking.sheet import Sheet, WordLimits
+from stream_app.console.marking.documents import MarkingDocument, WordLimits
 from stream_app.errors import UserError
 
 LISTED = 100
@@ -24,18 +24,18 @@ class Extract(NamedTuple):
 
 
 class Marked(NamedTuple):
-    sheet: Sheet
+    document: MarkingDocument
     extracts: dict[str, list[int]]  # the finished ones, by assessor's name
 
 
 @dataclass(frozen=True)
-class Store:
+class MarkStore:
     path: Path
     limits: WordLimits
 
-    def add(self, sheets: Iterable[Sheet]) -> int:
-        """Returns how many are new."""
-        rows = [(each.key, each.label, each.script, each.lang, each.model_dump_json()) for each in sheets]
+    def add(self, documents: Iterable[MarkingDocument]) -> int:
+        """Store the documents, and return how many of them are new."""
+        rows = [(each.key, each.label, each.script, each.lang, each.model_dump_json()) for each in documents]
         with transaction(self.path) as database:
             return database.executemany(
                 "INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?)", rows
@@ -64,14 +64,14 @@ class Store:
                 }
         return groups
 
-    def open(self, key: str, assessor: str) -> tuple[Sheet, Extract]:
+    def open(self, key: str, assessor: str) -> tuple[MarkingDocument, Extract]:
         with transaction(self.path) as database:
-            return _sheet(database, key), _extract(database, key, assessor)
+            return _document(database, key), _extract(database, key, assessor)
 
     def choose(self, key: str, assessor: str, sentence: int, chosen: bool) -> Extract:
-        """One sentence at a time, so that two tabs add up and neither overwrites the other."""
+        """Change one sentence only, so that two browser tabs cannot overwrite each other's choices."""
         with transaction(self.path) as database:
-            if not 0 <= sentence < len(_sheet(database, key).sentences):
+            if not 0 <= sentence < len(_document(database, key).sentences):
                 raise UserError("the document has no such sentence")
             before = _extract(database, key, assessor)
             after = sorted({*before.chosen, sentence} if chosen else {*before.chosen} - {sentence})
@@ -79,10 +79,10 @@ class Store:
 
     def finish(self, key: str, assessor: str, seen: list[int]) -> Extract:
         with transaction(self.path) as database:
-            sheet, chosen = _sheet(database, key), _extract(database, key, assessor).chosen
+            document, chosen = _document(database, key), _extract(database, key, assessor).chosen
             if chosen != sorted(seen):
                 raise Outdated("this extract was changed in another tab; look at it again before you finish")
-            (least, most), words = sheet.limits(self.limits), sheet.words(chosen)
+            (least, most), words = document.limits(self.limits), document.words(chosen)
             if not chosen or not least <= words <= most:
                 raise UserError(f"the extract has {words} words, and needs {least} to {most}")
             return _save(database, key, assessor, Extract(chosen, True))
@@ -95,15 +95,15 @@ class Store:
                 " WHERE finished ORDER BY document, name"
             )
             return [
-                Marked(_sheet(database, key), {row["name"]: json.loads(row["chosen"]) for row in group})
+                Marked(_document(database, key), {row["name"]: json.loads(row["chosen"]) for row in group})
                 for key, group in groupby(rows, key=lambda row: row["document"])
             ]
 
 
-def _sheet(database: sqlite3.Connection, key: str) -> Sheet:
+def _document(database: sqlite3.Connection, key: str) -> MarkingDocument:
     if not (row := database.execute("SELECT sheet FROM documents WHERE key = ?", [key]).fetchone()):
         raise Gone("this document is not among those to mark")
-    return Sheet.model_validate_json(row["sheet"])
+    return MarkingDocument.model_validate_json(row["sheet"])
 
 
 def _extract(database: sqlite3.Connection, key: str, assessor: str) -> Extract:
@@ -123,7 +123,7 @@ def _save(database: sqlite3.Connection, key: str, assessor: str, extract: Extrac
 
 
 def _identity(assessor: str) -> str:
-    """One person, however they capitalize or space their name."""
+    """The key of an assessor, which ignores the case and spacing of the name."""
     identity = " ".join(unicodedata.normalize("NFKC", assessor).casefold().split())
     if not identity or len(assessor) > NAME_CHARS:
         raise UserError(f"an assessor's name has 1 to {NAME_CHARS} characters")

@@ -1,4 +1,4 @@
-"""The input partitions that the group has given this worker, and how far each is done."""
+"""The input partitions that the group has given this worker, and the progress in each."""
 
 import logging
 import time
@@ -7,7 +7,7 @@ from collections import Counter, deque
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition, errors
 
 from stream_app.errors import UserError
-from stream_app.worker.telemetry.metrics import Metrics
+from stream_app.kafka.processing.stage import ProcessorMetrics
 
 Offsets = dict[TopicPartition, int]
 
@@ -22,31 +22,33 @@ def offsets_after(records: list[ConsumerRecord]) -> Offsets:
 
 
 class InputBuffer:
-    """A record is unfinished from when it is fetched until its result is delivered."""
+    """A record is unfinished from when it is fetched until its outputs are delivered."""
 
-    def __init__(self, consumer: AIOKafkaConsumer, metrics: Metrics, may_repeat: bool) -> None:
+    def __init__(self, consumer: AIOKafkaConsumer, metrics: ProcessorMetrics, may_repeat: bool) -> None:
         self._consumer, self._metrics, self._may_repeat = consumer, metrics, may_repeat
         self.rebalances = 0
+        self.partitions: set[TopicPartition] | None = None
         self.forget()
 
     def forget(self) -> None:
         """Drop what is unfinished. Whoever gets its partition will read it again."""
         self.rebalances += 1
-        self.partitions: set[TopicPartition] | None = None
+        for partition in self.partitions or ():
+            self._metrics.lag.remove(*partition)
+        self.partitions = None
         self.waiting: deque[ConsumerRecord] = deque()
         self._unfinished: Counter[tuple[str, int]] = Counter()
         self._finished_to: Offsets = {}
-        self._metrics.lag.clear()
 
     async def fetch(self) -> None:
         """Offsets are reset here, not by the client, so that records which expired unread are reported."""
         try:
             fetched = await self._consumer.getmany(timeout_ms=1000, max_records=BATCH_RECORDS)
         except errors.NoOffsetForPartitionError as error:
-            await self._go_to_first(error.args[0])
+            await self._seek_to_start(error.args[0])
         except errors.OffsetOutOfRangeError as error:
             for partition, offset in error.args[0].items():
-                await self._go_to_first(partition, offset)
+                await self._seek_to_start(partition, offset)
         else:
             for partition, records in fetched.items():
                 self.waiting += records
@@ -57,9 +59,9 @@ class InputBuffer:
         self._finished_to |= offsets_after(records)
 
     async def skipped_offsets(self) -> Offsets:
-        """Offsets to commit where markers, aborted records or compaction moved on and gave no record."""
+        """The offsets to commit after transaction markers, aborted records or gaps left by compaction."""
         ends = {}
-        for partition in self._answered():
+        for partition in self._fetched_partitions():
             position = await self._consumer.position(partition)
             if not self._unfinished[partition] and position > self._finished_to.get(partition, 0):
                 ends[partition] = position
@@ -68,23 +70,26 @@ class InputBuffer:
 
     async def measure_lag(self) -> int:
         total = 0
-        for partition in self._answered():
+        for partition in self._fetched_partitions():
             unread = self._consumer.highwater(partition) - await self._consumer.position(partition)
             total += (lag := max(unread, 0) + self._unfinished[partition])
             self._metrics.lag.labels(*partition).set(lag)
         return total
 
     def seconds_since_idle(self) -> float:
-        """Since the broker last said that there is nothing to do, which tells an idle topic from a stall."""
+        """The time since the broker last reported no new records. It tells an idle topic from a stall."""
         if self.partitions is None or self._unfinished.total():
             return float("inf")
-        ages = (time.time() - self._consumer.last_poll_timestamp(each) / 1000 for each in self._answered())
+        ages = (
+            time.time() - self._consumer.last_poll_timestamp(each) / 1000
+            for each in self._fetched_partitions()
+        )
         return min(ages, default=float("inf") if self.partitions else 0.0)
 
-    def _answered(self) -> list[TopicPartition]:
+    def _fetched_partitions(self) -> list[TopicPartition]:
         return [each for each in self.partitions or () if self._consumer.highwater(each) is not None]
 
-    async def _go_to_first(self, partition: TopicPartition, wanted: int | None = None) -> None:
+    async def _seek_to_start(self, partition: TopicPartition, wanted: int | None = None) -> None:
         rebalances = self.rebalances
         first = (await self._consumer.beginning_offsets([partition]))[partition]
         if rebalances != self.rebalances:

@@ -1,30 +1,33 @@
-"""The record that an input record becomes: its summary or its dead letter."""
+"""The records that a stage writes, and what replaces one that is too large for its topic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from aiokafka import ConsumerRecord
+from aiokafka import ConsumerRecord, TopicPartition
 
-Headers = list[tuple[str, bytes | None]]
-
-SOURCE_TOPIC, SOURCE_PARTITION, SOURCE_OFFSET = "source.topic", "source.partition", "source.offset"
-ERROR_CODE, ERROR_MESSAGE, ERROR_TRUNCATED = "error.code", "error.message", "error.truncated"
-WATCHLIST = "watchlist"
-OWN_HEADERS = frozenset(
-    (SOURCE_TOPIC, SOURCE_PARTITION, SOURCE_OFFSET, ERROR_CODE, ERROR_MESSAGE, ERROR_TRUNCATED, WATCHLIST)
+from stream_app.kafka.headers import (
+    ERROR_CODE,
+    ERROR_MESSAGE,
+    ERROR_TRUNCATED,
+    OWN_HEADERS,
+    Headers,
+    headers_for,
 )
+
 _MESSAGE_CHARS = 500
 _STUB_BYTES = 100
 
 
 @dataclass(slots=True)
 class OutputRecord:
-    source: ConsumerRecord
+    source: ConsumerRecord | TopicPartition  # The input record, or the input partition for a tick's output.
+    topic: str
     key: bytes | None
     value: bytes | None
     headers: Headers
     script: str = ""
     model: str = ""
     error_code: str | None = None
+    partition: int | None = None  # By default the key decides, or without a key the source's partition.
 
     @property
     def size(self) -> int:
@@ -32,43 +35,21 @@ class OutputRecord:
         return len(self.key or b"") + len(self.value or b"") + headers
 
 
-def headers_for(source: ConsumerRecord) -> Headers:
-    """The input's headers, and where it came from. An input cannot supply the headers that we set."""
-    return [
-        *(without_own(source.headers) if source.headers else ()),
-        (SOURCE_TOPIC, source.topic.encode()),
-        (SOURCE_PARTITION, b"%d" % source.partition),
-        (SOURCE_OFFSET, b"%d" % source.offset),
-    ]
-
-
-def without_own(headers: Headers) -> Headers:
-    return [header for header in headers if header[0] not in OWN_HEADERS]
-
-
-def dead_letter(source: ConsumerRecord, code: str, message: str) -> OutputRecord:
+def dead_letter(source: ConsumerRecord, topic: str, code: str, message: str) -> OutputRecord:
     cause = [(ERROR_CODE, code.encode()), (ERROR_MESSAGE, message[:_MESSAGE_CHARS].encode(errors="replace"))]
-    return OutputRecord(source, source.key, source.value, [*headers_for(source), *cause], error_code=code)
+    return OutputRecord(source, topic, source.key, source.value, headers_for(source) + cause, error_code=code)
 
 
-def smaller(result: OutputRecord) -> OutputRecord | None:
-    """What to send when a topic refuses this result for its size, if there is anything smaller."""
-    if result.error_code is None:
-        message = f"the summary, of {result.size} bytes, is too large for the summaries topic"
-        return dead_letter(result.source, "result_too_large", message)
-    if result.headers[-1][0] == ERROR_TRUNCATED:
+def smaller(output: OutputRecord, dead_letters_topic: str) -> OutputRecord | None:
+    """What to send when a topic refuses this record for its size. None if nothing smaller exists."""
+    if output.error_code is None:
+        message = f"the summary, of {output.size} bytes, is too large for the summaries topic"
+        return dead_letter(output.source, dead_letters_topic, "result_too_large", message)
+    headers = {name: value or b"" for name, value in output.headers if name in OWN_HEADERS}
+    if ERROR_TRUNCATED in headers:
         return None
-    # The source headers still lead to the original, which is where a replay takes it from.
-    headers = [
-        (
-            name,
-            value and value[:_STUB_BYTES].decode(errors="ignore").encode()
-            if name == ERROR_MESSAGE
-            else value,
-        )
-        for name, value in result.headers
-        if name in OWN_HEADERS
-    ]
-    headers.append((ERROR_TRUNCATED, b"%d" % len(result.value or b"")))
-    key, value = (part and part[:_STUB_BYTES] for part in (result.key, result.value))
-    return OutputRecord(result.source, key, value, headers, error_code=result.error_code)
+    # The source headers are kept, so a replay can still fetch the original.
+    headers[ERROR_MESSAGE] = headers[ERROR_MESSAGE][:_STUB_BYTES].decode(errors="ignore").encode()
+    headers[ERROR_TRUNCATED] = b"%d" % len(output.value or b"")
+    key, value = (part and part[:_STUB_BYTES] for part in (output.key, output.value))
+    return replace(output, key=key, value=value, headers=list(headers.items()))

@@ -1,27 +1,28 @@
-"""The data path: fetch a batch, summarize it, deliver it, and only then commit.
+"""The Kafka loop: fetch a batch, run a stage on it, deliver the outputs, and only then commit.
 
 Faust's agents acknowledge a message whose send failed, so these loops take their place. Under load, a
-thread summarizes one batch while the one before it is being delivered.
+thread processes one batch while the one before it is being delivered.
 """
 
 import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition
 
 from stream_app.kafka.clients import close, start_consumer
-from stream_app.kafka.processing.delivery import AtLeastOnce, Delivery, ExactlyOnce
+from stream_app.kafka.processing.delivery import AtLeastOnce, ExactlyOnce
 from stream_app.kafka.processing.input_buffer import BATCH_RECORDS, InputBuffer, offsets_after
 from stream_app.kafka.processing.output_records import OutputRecord
-from stream_app.kafka.settings import WorkerSettings
-from stream_app.worker.summarizing import Summarizer
-from stream_app.worker.telemetry.metrics import Metrics
+from stream_app.kafka.processing.stage import ProcessorMetrics, Stage
+from stream_app.kafka.settings import GroupSettings
 
 COMMIT_SECONDS = 1
+# However slow its records are, a batch ends in time for its outputs to be delivered soon.
+BATCH_SECONDS = 0.2
 FEW_RECORDS, FEW_BYTES = 16, 2**16
 
 log = logging.getLogger(__name__)
@@ -30,17 +31,19 @@ log = logging.getLogger(__name__)
 class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     _consumer: AIOKafkaConsumer
     _input: InputBuffer
-    _delivery: Delivery
+    _delivery: AtLeastOnce | ExactlyOnce
 
     def __init__(
-        self, settings: WorkerSettings, metrics: Metrics, summarizer: Callable[[], Summarizer]
+        self, settings: GroupSettings, topics: Sequence[str], stage: Stage, metrics: ProcessorMetrics
     ) -> None:
-        self._settings, self._metrics, self._summarizer = settings, metrics, summarizer
+        self._settings, self._topics, self._stage, self._metrics = settings, topics, stage, metrics
         self._thread = ThreadPoolExecutor(1, "stream")
-        self._results: list[OutputRecord] = []
-        self._results_added, self._results_taken = asyncio.Event(), asyncio.Event()
-        # A delivery, a commit, a rebalance and a stop each wait for the one in hand.
-        self._delivery_lock = asyncio.Lock()
+        # The input records that the stage has taken, and their outputs. Both wait for delivery.
+        self._processed: list[ConsumerRecord] = []
+        self._outputs: list[OutputRecord] = []
+        self._outputs_added, self._outputs_taken = asyncio.Event(), asyncio.Event()
+        # Deliveries, commits, rebalances and stopping never overlap. Neither do the calls of the stage.
+        self._delivery_lock, self._stage_lock = asyncio.Lock(), asyncio.Lock()
         self._drained = False
         self.joined = False
         self.behind = False
@@ -61,15 +64,15 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
         )
         self._input = InputBuffer(self._consumer, self._metrics, may_repeat=not settings.exactly_once)
         self._delivery = (ExactlyOnce if settings.exactly_once else AtLeastOnce)(settings, self._consumer)
-        self._consumer.subscribe(settings.kafka.documents_topics, listener=self)
+        self._consumer.subscribe(self._topics, listener=self)
         self.progress_at = time.monotonic()
 
     def loops(self) -> list[Coroutine[None, None, None]]:
-        """To be run side by side until they are cancelled, or one fails."""
-        return [self._keep_summarizing(), self._keep_delivering(), self._keep_committing()]
+        """Run these concurrently until they are cancelled, or one fails."""
+        return [self._keep_processing(), self._keep_delivering(), self._keep_committing()]
 
     async def drain(self) -> None:
-        """Commit after the delivery in hand. The turn is kept until `close`, so that no other begins."""
+        """Commit after the current delivery. Hold the lock until `close`, so that no new batch is sent."""
         self._drained = await self._delivery_lock.acquire()
         await self._delivery.commit()
 
@@ -83,52 +86,67 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     async def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
         async with self._delivery_lock:
             self._input.forget()
-            self._take_results()
+            self._take_outputs()
             try:
                 await self._delivery.commit()
             finally:
                 await self._delivery.release()
+        async with self._stage_lock:
+            await self._stage.revoke()
 
     async def on_partitions_assigned(self, assigned: Iterable[TopicPartition]) -> None:
+        async with self._stage_lock:
+            await self._stage.assign(set(assigned))
         self._input.partitions, self.joined = set(assigned), True
         names = [f"{topic}:{number}" for topic, number in sorted(assigned)]
         log.info("partitions assigned", extra={"partitions": names})
 
-    async def _keep_summarizing(self) -> None:
-        input_buffer = self._input
+    async def _keep_processing(self) -> None:
         while True:
-            if len(self._results) >= BATCH_RECORDS:
-                self._results_taken.clear()
-                await self._results_taken.wait()
-            while not input_buffer.waiting:
-                await input_buffer.fetch()
-            summarizer, rebalances = self._summarizer(), input_buffer.rebalances
-            results = await self._take_batch(summarizer, input_buffer.waiting)
-            self._metrics.count_stages(summarizer.stage_seconds)
-            if rebalances == input_buffer.rebalances:
-                self._results += results
-                self._results_added.set()
+            if len(self._processed) >= BATCH_RECORDS:
+                self._outputs_taken.clear()
+                await self._outputs_taken.wait()
+            if not self._input.waiting:
+                await self._input.fetch()
+            async with self._stage_lock:
+                rebalances = self._input.rebalances
+                records, outputs = await self._process(self._input.waiting)
+                if rebalances == self._input.rebalances and self._input.partitions:
+                    outputs += self._stage.tick()
+            if rebalances == self._input.rebalances and (records or outputs):
+                self._processed += records
+                self._outputs += outputs
+                self._outputs_added.set()
 
-    async def _take_batch(self, summarizer: Summarizer, waiting: deque[ConsumerRecord]) -> list[OutputRecord]:
-        """A few short documents are done on the spot: passing the GIL to and fro would only delay them."""
-        if (
-            len(waiting) <= FEW_RECORDS
-            and sum(record.serialized_value_size for record in waiting) <= FEW_BYTES
-        ):
-            return summarizer.take_batch(waiting)
-        return await asyncio.get_running_loop().run_in_executor(self._thread, summarizer.take_batch, waiting)
+    async def _process(
+        self, waiting: deque[ConsumerRecord]
+    ) -> tuple[list[ConsumerRecord], list[OutputRecord]]:
+        """Run the stage on the first waiting records. Return the records that it took, and its outputs."""
+        taken: list[ConsumerRecord] = []
+        deadline = time.monotonic() + BATCH_SECONDS
+
+        def batch() -> Iterator[ConsumerRecord]:
+            while waiting and not (taken and time.monotonic() > deadline):
+                taken.append(waiting.popleft())
+                yield taken[-1]
+
+        # A few short records are processed here, because handing the GIL to a thread would delay them.
+        if len(waiting) <= FEW_RECORDS and sum(each.serialized_value_size for each in waiting) <= FEW_BYTES:
+            return taken, self._stage.process(batch()) if waiting else []
+        return taken, await asyncio.get_running_loop().run_in_executor(
+            self._thread, self._stage.process, batch()
+        )
 
     async def _keep_delivering(self) -> None:
         while True:
-            await self._results_added.wait()
+            await self._outputs_added.wait()
             async with self._delivery_lock:
-                results, began = self._take_results(), time.monotonic()
-                records = [result.source for result in results]
-                delivered = await self._delivery.deliver(results, offsets_after(records))
+                (records, outputs), began = self._take_outputs(), time.monotonic()
+                delivered = await self._delivery.deliver(outputs, offsets_after(records))
                 self._input.finish(records)
             self.progress_at = time.monotonic()
-            self._metrics.count_stages({"deliver": self.progress_at - began})
-            self._metrics.count_delivered(delivered)
+            self._metrics.count_steps({"deliver": self.progress_at - began})
+            self._stage.delivered(delivered)
             _log_dead_letters(delivered)
 
     async def _keep_committing(self) -> None:
@@ -140,16 +158,16 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
                 await self._delivery.commit()
                 self.progress_at = max(self.progress_at, time.monotonic() - self._input.seconds_since_idle())
 
-    def _take_results(self) -> list[OutputRecord]:
-        results, self._results = self._results, []
-        self._results_added.clear()
-        self._results_taken.set()
-        return results
+    def _take_outputs(self) -> tuple[list[ConsumerRecord], list[OutputRecord]]:
+        pending, self._processed, self._outputs = (self._processed, self._outputs), [], []
+        self._outputs_added.clear()
+        self._outputs_taken.set()
+        return pending
 
 
-def _log_dead_letters(results: list[OutputRecord]) -> None:
-    """The cause's text may quote the document, so only its code is logged."""
-    if dead := [result for result in results if result.error_code]:
+def _log_dead_letters(outputs: list[OutputRecord]) -> None:
+    """An error's message may quote the document, so only its code is logged."""
+    if dead := [output for output in outputs if output.error_code]:
         first = dead[0].source
         where = f"{first.topic}:{first.partition}:{first.offset}"
         log.warning("dead letters", extra={"count": len(dead), "first": where, "code": dead[0].error_code})

@@ -15,7 +15,7 @@ MAX_DEPTH = 64
 
 
 class _Decimal(float):
-    """A number that a float would round or spell otherwise."""
+    """A number that keeps its digits, because a float would round it or write it differently."""
 
     digits: str
 
@@ -62,7 +62,7 @@ def _refuse_depth() -> NoReturn:
     raise DocumentError("too_large", f"nested more than {MAX_DEPTH} levels deep") from None
 
 
-# Not strict, because feeds do leave tabs and line breaks unescaped in strings, and the meaning is plain.
+# It is not strict, because feeds leave tabs and line breaks unescaped, and their meaning is clear.
 _DECODER = json.JSONDecoder(parse_float=_read_decimal, parse_constant=_refuse_constant, strict=False)
 
 
@@ -82,7 +82,7 @@ def _digits(value: Any) -> orjson.Fragment:
 
 
 def _dumps_slowly(value: Any) -> bytes:
-    """For what orjson refuses: huge integers and lone surrogates."""
+    """Write the values that orjson refuses: huge integers and lone surrogates."""
     if isinstance(value, dict):
         members = (dumps(str(key)) + b":" + dumps(item) for key, item in value.items())
         return b"{" + b",".join(members) + b"}"

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import orjson
 
 REPEAT_SECONDS = 5
-# Each warning about the control topic is a different fault.
-_NEVER_QUIETED = (
+# Each warning from these loggers describes a different fault, so none is dropped.
+_NEVER_RATE_LIMITED = (
     "stream_app.control",
     "stream_app.worker.control_plane",
     "stream_app.worker.status_reporter",
@@ -34,15 +34,15 @@ class JsonFormatter(logging.Formatter):
         return orjson.dumps(line, default=str).decode()
 
 
-class QuietRepeats(logging.Filter):
-    """Lets a warning from one place through every few seconds: a client that retries repeats it often."""
+class RateLimit(logging.Filter):
+    """Passes one warning from each line of code every few seconds, as a retrying client repeats itself."""
 
     def __init__(self) -> None:
         super().__init__()
         self._last_at: dict[tuple[str, int], float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if record.levelno < logging.WARNING or record.name.startswith(_NEVER_QUIETED):
+        if record.levelno < logging.WARNING or record.name.startswith(_NEVER_RATE_LIMITED):
             return True
         place = (record.pathname, record.lineno)
         if record.created - self._last_at.get(place, 0) < REPEAT_SECONDS:
@@ -54,10 +54,10 @@ class QuietRepeats(logging.Filter):
 def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
-    handler.addFilter(QuietRepeats())
+    handler.addFilter(RateLimit())
     # Below warnings, the Kafka client logs whole records and logins.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("stream_app").setLevel(logging.INFO)
-    # Faust narrates each step of its services' lives under this name.
+    # Faust logs every start and stop of its services under this name.
     logging.getLogger("stream_app.worker.faust_app").setLevel(logging.WARNING)
     logging.captureWarnings(True)

@@ -5,15 +5,18 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, metrics
 from prometheus_client.metrics_core import Metric
 
 from stream_app.kafka.processing.output_records import OutputRecord
 
+# The library's `_created` series would double the number of series.
+metrics.disable_created_metrics()  # type: ignore[no-untyped-call]
+
 MAX_MODEL_LABELS = 32
 _LATENCY_BUCKETS = (0.005, 0.01, 0.015, 0.025, 0.06, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300, 3600)
 _SHARE_BUCKETS = (0, 0.25, 0.5, 0.75, 0.99, 1)
-# How the figures of several processes become one, where that is not by adding them.
+# The metrics of several processes are added up, except for these.
 _COMBINE = {
     "muse_stream_stalled": max,
     "muse_stream_model_info": max,
@@ -34,7 +37,7 @@ class Metrics:
             "documents", "Documents whose result was delivered.", ["script", "model", "outcome"], **ours
         )
         self.dead_letters = Counter("dead_letters", "Dead letters delivered.", ["code"], **ours)
-        self.dead_letters.labels("internal_error")  # An alert must see its first rise.
+        self.dead_letters.labels("internal_error")  # It starts at 0, so that an alert sees it rise.
         self.expired_records = Counter(
             "expired_records", "Input records that the broker deleted before they were read.", **ours
         )
@@ -60,21 +63,21 @@ class Metrics:
         )
         self._series_by_model: dict[str, set[tuple[str, str, str]]] = {}
 
-    def count_stages(self, seconds_by_stage: Mapping[str, float]) -> None:
-        for stage, seconds in seconds_by_stage.items():
-            self.stage_seconds.labels(stage).inc(seconds)
+    def count_steps(self, seconds_by_step: Mapping[str, float]) -> None:
+        for step, seconds in seconds_by_step.items():
+            self.stage_seconds.labels(step).inc(seconds)
 
     def count_delivered(self, delivered: list[OutputRecord]) -> None:
-        """Counts are added up first, as looking a series up costs more than counting."""
-        kinds = collections.Counter((result.script, result.model, result.error_code) for result in delivered)
+        """Add up the counts first, because looking up a series is slower than counting."""
+        kinds = collections.Counter((output.script, output.model, output.error_code) for output in delivered)
         for (script, model, code), count in kinds.items():
             self.count_documents(script, model, "dead_letter" if code else "summarized", count)
             if code:
                 self.dead_letters.labels(code).inc(count)
         now = time.time()
-        for result in delivered:
-            if result.source.timestamp > 0:
-                self.latency.observe(max(now - result.source.timestamp / 1000, 0))
+        for output in delivered:
+            if output.source.timestamp > 0:
+                self.latency.observe(max(now - output.source.timestamp / 1000, 0))
 
     def count_documents(self, script: str, model: str, outcome: str, count: int) -> None:
         """Only the models used last keep their series, however many are swapped in over time."""
@@ -94,7 +97,7 @@ class Metrics:
 
 
 def http_requests() -> Counter:
-    """Counted by whichever process owns the public port."""
+    """The counter of requests, kept by whichever process owns the public port."""
     return Counter("muse_stream_http_requests", "Answers of POST /v1/summarize.", ["status"], registry=None)
 
 
@@ -114,5 +117,5 @@ def merge(processes: Iterable[Iterable[Metric]]) -> list[Metric]:
 
 
 def totals(families: Iterable[Metric]) -> list[Metric]:
-    """What still counts after a process has ended."""
+    """The counters and histograms, which stay in the sums after their process has ended."""
     return [family for family in families if family.type in ("counter", "histogram")]

@@ -1,4 +1,4 @@
-// A question that waits for an answer, and a remark that does not.
+// A confirmation dialog, and a notice that goes away by itself.
 
 import { fill, h, notice } from "./dom.js";
 

@@ -29,13 +29,13 @@ export function written(selector, origin, ...content) {
   return element;
 }
 
-/** A name or a word inside our own text, which it must not reorder. */
+/** A name or a word inside our own text, isolated so that its direction cannot reorder that text. */
 export function isolated(text) {
   return h("bdi", {}, text);
 }
 
-export function marked(runs) {
-  return runs.map(([text, isHit]) => (isHit ? h("mark", {}, text) : text));
+export function marked(highlights) {
+  return highlights.map(([text, isHit]) => (isHit ? h("mark", {}, text) : text));
 }
 
 export function keywords(origin, words) {
@@ -78,7 +78,7 @@ export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The server's messages are written for a terminal. */
+/** Turns a server's message, which is written for a terminal, into a sentence. */
 export function asSentence(message) {
   return capitalized(message).replace(/[^.]$/, "$&.");
 }

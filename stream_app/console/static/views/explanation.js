@@ -56,9 +56,9 @@ function summaryCard(document, column) {
 }
 
 function sentenceRow(document, index, columns) {
-  const { runs, paragraph } = document.sentences[index];
+  const { runs: highlights, paragraph } = document.sentences[index];
   const sides = columns.filter((column) => index in column.ranks).map((column) => column.side);
-  const text = h("span", {}, marked(runs));
+  const text = h("span", {}, marked(highlights));
   if (sides.length) text.classList.add("chosen", sides.length > 1 ? "both" : sides[0]);
   const row = h("details.sentence", {},
     h("summary.sentence-row", {},
@@ -86,7 +86,7 @@ function scoreCell(column, index) {
   );
 }
 
-/** The parts that added most. Words say more than the sums that stand beside them. */
+/** The parts that added most. Single words are preferred to sums, as they explain more. */
 function reasons(parts) {
   const gains = parts.filter((part) => part.value > 0 && !part.rest);
   const words = gains.filter((part) => part.word);

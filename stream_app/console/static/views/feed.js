@@ -5,7 +5,7 @@ import { arrowKeys, empty, fill, h, link, whenChanged } from "../parts/dom.js";
 import { status } from "../parts/status.js";
 import { isolated, keywords, marked, modelName, number, scriptName, time, written } from "../parts/text.js";
 import { sendToMarking } from "./marking-queue.js";
-import { vitals } from "./vitals.js";
+import { streamStats } from "./stream-stats.js";
 
 const KEPT_ITEMS = 200;
 const POLL_MS = 700;
@@ -30,7 +30,7 @@ export function feedView() {
   const element = h("div.feed", {},
     h("h1.unseen", {}, "Live feed"),
     h("div.stream", {}, filters, note, list, nothing),
-    vitals(),
+    streamStats(),
   );
   const showScripts = choices(script, "All scripts", scriptName);
   const showSources = choices(source, "All sources", (name) => name);
@@ -47,7 +47,7 @@ export function feedView() {
     if (event.movementX || event.movementY) pointerMovedAt = performance.now();
   };
 
-  /** Nothing moves under someone who is reading, pointing or tabbing. */
+  /** The feed holds still while someone is reading it, pointing at it or tabbing through it. */
   function isHeld() {
     const pointing = performance.now() - pointerMovedAt < POINTER_HOLD_MS;
     return paused || pointing || list.querySelector(":focus-visible") || list.getBoundingClientRect().top < 0;

@@ -5,7 +5,7 @@ import { empty, field, fill, h, link, pageTop } from "../parts/dom.js";
 import { isolated } from "../parts/text.js";
 import { assessorsPanel } from "./assessors.js";
 import { queuePanel } from "./marking-queue.js";
-import { sheet } from "./marking-sheet.js";
+import { markingDocument } from "./marking-document.js";
 
 const POLL_MS = 4000;
 
@@ -80,7 +80,7 @@ export function markingView() {
     const answer = await read("marking/sheet", { query: place, signal });
     if (open || place.assessor !== assessor) return;
     const hadFocus = page.contains(document.activeElement);
-    open = sheet(answer, place, { onSaved: refresh, onLeft: () => (location.hash = link("marking")) });
+    open = markingDocument(answer, place, { onSaved: refresh, onLeft: () => (location.hash = link("marking")) });
     fill(page, open.element);
     if (hadFocus) open.focus();
   }

@@ -1,4 +1,4 @@
-// The parts of the models view that only report.
+// The read-only parts of the models view.
 
 import { bar } from "../parts/bars.js";
 import { h, notice, panel, table } from "../parts/dom.js";

@@ -1,4 +1,4 @@
-"""A document to be marked. Its sentences are fixed when it is added, so marks outlive a new splitter."""
+"""A document to be marked. Its sentences are stored, so marks stay valid if sentence splitting changes."""
 
 import hashlib
 import re
@@ -25,33 +25,33 @@ class WordLimits(NamedTuple):
         return cls(int(found[1]), int(found[2]))
 
 
-class Line(NamedTuple):
+class SentenceSpan(NamedTuple):
     start: int
     end: int
     words: int
     paragraph: int
 
 
-class Sheet(BaseModel):
+class MarkingDocument(BaseModel):
     id: str | int | None
     title: str | None
     lang: str | None
     source: str | None
     script: str
     text: str  # with no markup
-    sentences: list[Line]
+    sentences: list[SentenceSpan]
 
     @classmethod
     def of(cls, analyzed: AnalyzedDocument) -> Self:
         text = analyzed.text
         columns = (text.sentence_starts, text.sentence_ends, text.budget_words, text.paragraphs)
-        lines = [Line(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+        lines = [SentenceSpan(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
         fields = analyzed.document.model_dump(include={"id", "title", "lang", "source"})
         return cls(**fields, script=text.script, text=text.source, sentences=lines)
 
     @property
     def key(self) -> str:
-        """A text that comes twice is one document, as it is to `train`."""
+        """The key is a hash of the text, so a text that is added twice is one document."""
         return hashlib.sha256(self.text.encode()).hexdigest()[:20]
 
     @property
@@ -68,7 +68,7 @@ class Sheet(BaseModel):
         return sum(self.sentences[index].words for index in chosen)
 
     def limits(self, asked: WordLimits) -> WordLimits:
-        """The limits that were asked for, eased where no choice of whole sentences could meet them."""
+        """The requested limits, widened if no choice of whole sentences could meet them."""
         sizes = [line.words for line in self.sentences]
         if sum(sizes) <= asked.most:
             return WordLimits(min(1, sum(sizes)), asked.most)

@@ -7,7 +7,7 @@ import { asSentence, isolated, number, time } from "../parts/text.js";
 const SECONDS = 60;
 const UNKNOWN = "–";
 
-export function vitals() {
+export function streamStats() {
   const rate = h("dd", { id: "rate" }, UNKNOWN);
   const lag = h("dd", { id: "lag" }, UNKNOWN);
   const trend = h("div.trend", { role: "img", "aria-label": "The rate over the last minute" });
@@ -32,7 +32,7 @@ export function vitals() {
   });
 
   const isWide = matchMedia("(min-width: 60rem)").matches;
-  return h("aside.vitals", {},
+  return h("aside.stream-stats", {},
     panel("Stream",
       h("dl.readings", {},
         h("div", {}, h("dt", {}, "Summaries a second"), rate),

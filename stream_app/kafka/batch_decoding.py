@@ -11,7 +11,7 @@ from aiokafka.consumer import fetcher
 from aiokafka.record.default_records import _DefaultRecordBatchPy
 from aiokafka.record.memory_records import MemoryRecords
 
-_LENGTH = slice(8, 12)  # In a batch's head, which it does not count.
+_LENGTH = slice(8, 12)  # Where a batch's header gives the length of the rest of the batch.
 
 
 def tolerate_bad_header_names() -> None:
@@ -42,7 +42,7 @@ class _Batch:
         try:
             yield from self._batch
         except UnicodeDecodeError:
-            # From the start again, in Python. The fetcher passes over the offsets that it has had.
+            # Decode the batch again, in Python. The fetcher skips the offsets that it already has.
             again = iter(_DefaultRecordBatchPy(self._raw))
             again._buffer = _Replacing(again._buffer)
             yield from again

@@ -8,7 +8,7 @@ const UNSPACED = ["Hani", "Jpan"];
 const ADVICE = "Read it all, then click sentences or use ↑ ↓ and Space. Skip quotations, repeats and fine detail.";
 const METER_ROOM = 1.25;
 
-export function sheet(document, place, { onSaved, onLeft }) {
+export function markingDocument(document, place, { onSaved, onLeft }) {
   const { least, most, sentences } = document;
   const boxes = sentences.map((sentence, index) => h("span.pick", {
     role: "checkbox",
@@ -85,7 +85,7 @@ export function sheet(document, place, { onSaved, onLeft }) {
     refresh();
   }
 
-  /** In order, one at a time. The last answer is the truth, with what other tabs have done. */
+  /** Saves the choices in order, one at a time. The last response includes other tabs' changes. */
   function send(path, body) {
     unsaved++;
     edits++;

@@ -1,0 +1,24 @@
+"""A worker's settings. The command line fills them in."""
+
+from dataclasses import dataclass, field
+
+from stream_app.errors import UserError
+from stream_app.kafka.settings import GroupSettings, Security
+from stream_app.messages.document import Options
+from stream_app.messages.reader import DocumentReader
+
+
+@dataclass(frozen=True)
+class WorkerSettings(GroupSettings):
+    reader: DocumentReader = field(default_factory=DocumentReader)
+    defaults: Options = field(default_factory=Options)
+    model: str = "default"
+    parser: str | None = None
+    processes: int = 1
+    http_host: str = "127.0.0.1"
+    http_port: int = 6066
+    stall_timeout: float = 60
+
+    def __post_init__(self) -> None:
+        if self.embedded and (self.exactly_once or self.processes > 1 or self.kafka.security != Security()):
+            raise UserError("--exactly-once, --processes, TLS and SASL need Apache Kafka, not --embedded")
