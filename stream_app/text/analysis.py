@@ -57,7 +57,7 @@ class TextArrays(NamedTuple):
 _get_arrays = attrgetter(*TextArrays._fields)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would make it several times slower to create
 class AnalyzedText:
     """Offsets are in code points of `source`. There is at least one sentence; a sentence may have no word."""
 

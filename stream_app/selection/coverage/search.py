@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Ints, at, kernel, kernel_helper
+from stream_app.jit.compiler import Floats, Ints, at, kernel, kernel_helper
 from stream_app.selection.budget import EXCLUDED, RemainingBudget, spend
 from stream_app.selection.coverage.candidate_table import CandidateTable, cover, tabulate
 from stream_app.selection.coverage.gains import OverlapForecast, repeats
-from stream_app.selection.coverage.sentence_costs import SentenceCosts
+from stream_app.selection.coverage.sentence_costs import BOOST, COST, OPENING
 
 TABLE_SIZE, SEEDS = 64, 16
 
 
 @kernel
 def search(
-    forecast: OverlapForecast, length: float, budget: RemainingBudget, costs: SentenceCosts, order: Ints,
-    taken: Ints,
-) -> Ints:  # fmt: skip
+    forecast: OverlapForecast, length: float, budget: RemainingBudget, costs: Floats, order: Ints, taken: Ints
+) -> Ints:
     """`order` lists the candidates, best first. A long summary is chosen from several tables in turn."""
     left, row_of = np.ones(len(forecast.value)), np.zeros(len(forecast.value), np.int32)
     chosen, members = np.empty(len(order), np.int32), np.empty(TABLE_SIZE, np.int32)
@@ -40,11 +39,10 @@ def search(
 
 @kernel_helper
 def _best_set(
-    table: CandidateTable, members: Ints, budget: RemainingBudget, costs: SentenceCosts, opener: int,
+    table: CandidateTable, members: Ints, budget: RemainingBudget, costs: Floats, opener: int,
     seeds: int, out: Ints,
 ) -> int:  # fmt: skip
     """Write the best set to `out`, and return its size. `opener` is the summary's first sentence so far."""
-    boost, cost, opening, _ = costs
     trial, alive = np.empty(len(members), np.int32), np.empty(len(members), np.int32)
     item_gains, gains = np.zeros(len(table.item_gains)), np.zeros(len(table.gains))
     best, best_size = -1.0, 0
@@ -57,13 +55,13 @@ def _best_set(
         words, chars, first = budget.max_words, budget.max_chars, opener
         while pick >= 0:
             trial[depth] = sentence = members[pick]
-            depth, total = depth + 1, total + boost[sentence] * gains[pick]
+            depth, total = depth + 1, total + costs[BOOST, sentence] * gains[pick]
             words, chars = words - budget.words[sentence], chars - budget.chars[sentence] - 1
             cover(table, pick, item_gains, gains)
             first, group = min(first, sentence), budget.duplicate_group[sentence]
             # Continue with the highest gain per cost. The set may also end here, on any sentence that fits.
             kept, pick, densest = 0, -1, -1.0
-            ending, value = -1, total * opening[first]
+            ending, value = -1, total * costs[OPENING, first]
             for place in range(living if depth < budget.max_sentences else 0):
                 member = at(alive, place)
                 other = at(members, member)
@@ -71,10 +69,10 @@ def _best_set(
                 if fits and budget.duplicate_group[other] != group:
                     alive[kept] = member
                     kept += 1
-                    gain = boost[other] * gains[member]
-                    if gain > densest * cost[other]:
-                        pick, densest = member, gain / cost[other]
-                    ended = (total + gain) * opening[min(first, other)]
+                    gain = costs[BOOST, other] * gains[member]
+                    if gain > densest * costs[COST, other]:
+                        pick, densest = member, gain / costs[COST, other]
+                    ended = (total + gain) * costs[OPENING, min(first, other)]
                     if ended > value:
                         ending, value = other, ended
             living = kept

@@ -14,7 +14,7 @@ from stream_app.selection.coverage.gains import OverlapForecast
 from stream_app.selection.coverage.network import USED, Network
 from stream_app.selection.coverage.scoring import ScoredSentences, predict_overlap
 from stream_app.selection.coverage.search import search
-from stream_app.selection.coverage.sentence_costs import SentenceCosts, measure_costs
+from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
 from stream_app.selection.weighted import FeatureWeights, WeightedSelector
 from stream_app.text.words.terms import spellings
 
@@ -57,10 +57,10 @@ class CoverageRanking(NamedTuple):
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
         flags = self.table.text.sentence_flags
         sentences = ScoredSentences(flags, self.groups, self.scores, self.feature_boost)
-        candidates, costs = np.empty_like(flags), SentenceCosts(*map(np.empty, [len(flags)] * 4))
+        candidates, costs = np.empty_like(flags), np.empty((4, len(flags)))
         words, count = measure_costs(budget, sentences, taken, candidates, costs)
         budget = RemainingBudget(budget.words, budget.chars, candidates, *budget[3:])
-        order = costs.search_priority.argsort(kind="stable")[:count].astype(np.int32)
+        order = costs[SEARCH_PRIORITY].argsort(kind="stable")[:count].astype(np.int32)
         chosen = search(self.forecast, length_factor(words), budget, costs, order, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 

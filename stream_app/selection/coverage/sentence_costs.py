@@ -1,7 +1,6 @@
 """What each sentence costs against the limits, and the order in which the search tries them."""
 
 import math
-from typing import NamedTuple
 
 from stream_app.jit.compiler import Floats, Ints, kernel
 from stream_app.selection.budget import EXCLUDED, RemainingBudget
@@ -11,20 +10,14 @@ from stream_app.text.analysis import DANGLING_OPENER
 
 # The share of a summary's gain that is left if it opens on "he" or "but" without the sentence before.
 DANGLING_START = 0.8
-
-
-class SentenceCosts(NamedTuple):
-    """What the search needs to know about each sentence."""
-
-    boost: Floats  # multiplies its gain
-    cost: Floats  # its share of the tightest limit
-    opening: Floats  # multiplies the gain of a summary that opens on it
-    search_priority: Floats  # the lowest is tried first
+# The rows of the costs: a factor on a sentence's gain, its share of the tightest limit, a factor on the gain
+# of a summary that opens on it, and its priority in the search, where the lowest is tried first.
+BOOST, COST, OPENING, SEARCH_PRIORITY = range(4)
 
 
 @kernel
 def measure_costs(
-    budget: RemainingBudget, sentences: ScoredSentences, taken: Ints, candidates: Ints, out: SentenceCosts
+    budget: RemainingBudget, sentences: ScoredSentences, taken: Ints, candidates: Ints, out: Floats
 ) -> tuple[float, int]:
     """Fill `candidates` and `out`. Returns the summary's likely words, and the number of candidates."""
     flags, groups, scores, feature_boost = sentences
@@ -39,8 +32,8 @@ def measure_costs(
             # When only sentences are counted, words are free, and the longest sentences would always win.
             factor, cost = 1 / math.sqrt(words), 1.0
         is_candidate = candidates[sentence] != EXCLUDED
-        out.boost[sentence], out.cost[sentence] = factor * feature_boost[sentence], cost
-        out.opening[sentence] = DANGLING_START if sentence and flags[sentence] & DANGLING_OPENER else 1.0
-        out.search_priority[sentence] = -scores[sentence] / cost**0.3 if is_candidate else 1.0
+        out[BOOST, sentence], out[COST, sentence] = factor * feature_boost[sentence], cost
+        out[OPENING, sentence] = DANGLING_START if sentence and flags[sentence] & DANGLING_OPENER else 1.0
+        out[SEARCH_PRIORITY, sentence] = -scores[sentence] / cost**0.3 if is_candidate else 1.0
         count += is_candidate
     return min(by_length, by_count), count

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Hashes, Ints, kernel
+from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
 from stream_app.jit.hash_table import find
 from stream_app.text.analysis import ALL_CAPITALS, COMMON_ELSEWHERE, FUNCTION_WORD, OTHER_SCRIPT, SHORTENED
 from stream_app.text.language.lexicon import (
@@ -19,6 +19,8 @@ from stream_app.text.unicode.characters import SCRIPT_SHIFT
 from stream_app.text.unicode.scripts import NO_SCRIPT, SCRIPTS, main_script, numbers_of
 from stream_app.text.words.tokenizer import END, FIRST, FLAGS, LETTERS, LEXICON, START, TERM
 
+Scripts = tuple[int, int]  # the first and last script number of the main script
+
 # Ordinary text in a language with word lists scores 10 to 25 votes a word.
 _FEWEST_VOTES_A_WORD = 3
 _LONGEST_ACRONYM = 4
@@ -28,28 +30,40 @@ _ROW, _COUNT, _PLAIN, _SCRIPT = range(4)
 
 def find_script(words: Ints, source_length: int) -> tuple[str, int]:
     """The main script, and how many words come before the title's."""
-    body = int(words[START].searchsorted(np.int32(source_length)))
-    return main_script(np.bincount(words[FIRST, :body] >> SCRIPT_SHIFT, minlength=len(SCRIPTS))), body
+    counts = np.zeros(len(SCRIPTS), np.int32)
+    body = _count_scripts(words, source_length, counts)
+    return main_script(counts), body
 
 
 def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) -> tuple[int, Ints, Ints]:
     """Fill the LEXICON row. Returns the language's column, and each term's flags and first span."""
-    stats = np.zeros((4, len(hashes)), np.int32)
-    spans = np.empty((len(hashes), 2), np.int32)
-    scores = np.zeros(len(lexicon.languages), np.int32)
+    flags, spans = np.empty(len(hashes), np.int32), np.empty((len(hashes), 2), np.int32)
+    return _detect(words, hashes, lexicon.lists, numbers_of(script), flags, spans), flags, spans
+
+
+@kernel
+def _count_scripts(words: Ints, source_length: int, counts: Ints) -> int:
+    word = 0
+    while words[START, word] < source_length:
+        counts[words[FIRST, word] >> SCRIPT_SHIFT] += 1
+        word += 1
+    return word
+
+
+@kernel
+def _detect(words: Ints, hashes: Hashes, lists: WordLists, script: Scripts, flags: Ints, spans: Ints) -> int:
+    stats, scores = np.zeros((4, len(hashes)), np.int32), np.zeros(lists.votes.shape[1], np.int32)
     shouting = _count_terms(words, stats, spans)
-    _vote(hashes, lexicon.lists, stats, scores)
-    column = int(scores.argmax())
+    column = _vote(hashes, lists, stats, scores)
     if len(scores) == 2:
         column = 1
     elif scores[column] < _FEWEST_VOTES_A_WORD * min(words.shape[1], 2 * len(hashes)):
         column = 0
-    flags = np.empty(len(hashes), np.int32)
-    _flag(words, lexicon.lists.flags, column, stats, shouting, numbers_of(script), flags)
-    return column, flags, spans
+    _flag(words, lists.flags, column, stats, shouting, script, flags)
+    return column
 
 
-@kernel
+@kernel_helper
 def _count_terms(words: Ints, stats: Ints, spans: Ints) -> bool:
     """Count each term, and its uses in anything but capitals. Returns whether most words are in capitals."""
     capitals = 0
@@ -64,8 +78,8 @@ def _count_terms(words: Ints, stats: Ints, spans: Ints) -> bool:
     return bool(3 * capitals > words.shape[1])
 
 
-@kernel
-def _vote(hashes: Hashes, lists: WordLists, stats: Ints, scores: Ints) -> None:
+@kernel_helper
+def _vote(hashes: Hashes, lists: WordLists, stats: Ints, scores: Ints) -> int:
     for term in range(len(hashes)):
         row = find(lists.table, hashes[term])
         stats[_ROW, term] = row
@@ -73,13 +87,16 @@ def _vote(hashes: Hashes, lists: WordLists, stats: Ints, scores: Ints) -> None:
             weight = min(stats[_COUNT, term], 4)
             for column in range(len(scores)):
                 scores[column] += weight * lists.votes[row, column]
+    best = 0
+    for column in range(len(scores)):
+        best = column if scores[column] > scores[best] else best
+    return best
 
 
-@kernel
+@kernel_helper
 def _flag(
-    words: Ints, listed: Flags, column: int, stats: Ints, shouting: bool, script: tuple[int, int], flags: Ints
+    words: Ints, listed: Flags, column: int, stats: Ints, shouting: bool, script: Scripts, flags: Ints
 ) -> None:
-    """Fill each term's `flags`. `script` holds the first and last script number of the main script."""
     for term in range(len(flags)):
         row = stats[_ROW, term]
         flags[term] = listed[row, column] if row >= 0 else 0

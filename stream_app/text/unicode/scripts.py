@@ -2,8 +2,7 @@
 
 from functools import cache
 
-import numpy as np
-from numpy.typing import NDArray
+from stream_app.jit.compiler import Ints
 
 _NAMED = """
     Latn Cyrl Arab Hani Hira Kana Hang Deva Hebr Grek Thai Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh
@@ -24,7 +23,7 @@ def numbers_of(script: str) -> tuple[int, int]:
     return (HAN, HANGUL) if script in ("Hani", "Jpan", "Kore") else (SCRIPTS.index(script),) * 2
 
 
-def main_script(words_by_script: NDArray[np.intp]) -> str:
+def main_script(words_by_script: Ints) -> str:
     """The script of most words. Japanese and Korean each count as one, Han characters included."""
     counts: list[int] = words_by_script.tolist()
     han, kana, hangul = counts[HAN], counts[HIRAGANA] + counts[KATAKANA], counts[HANGUL]
