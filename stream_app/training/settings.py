@@ -14,7 +14,7 @@ class Settings:
     method: str = "muse"
     seed: int = 0
     length: Length = field(default_factory=Length)
-    fitness: Mapping[Measure, float] = field(default_factory=lambda: {Measure(): 1.0})
+    fitness: Mapping[Measure, float] = field(default_factory=lambda: {Measure("1", "f"): 1.0})
     corpus_weights: Mapping[str, float] = field(default_factory=dict)
     search: Search = field(default_factory=Search)
     features: tuple[str, ...] = ()  # empty for the method's own

@@ -4,42 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from stream_app.errors import UserError
-from stream_app.models.model_file import ModelFile, load_model, parse_model_file
-from stream_app.training.corpora.example import Example, Target
-from stream_app.training.corpora.splits import hold_out
+from stream_app.models.model_file import ModelFile, parse_model_file, read_model_file
+from stream_app.training.corpora.example import Example
+from stream_app.training.corpora.fingerprints import record_seen
+from stream_app.training.corpora.splits import Split
 from stream_app.training.fit.methods import METHODS
 from stream_app.training.optimizers.search import Progress, quiet
-from stream_app.training.scoring.comparison import USUAL_MEASURES, Comparison, Table, score_systems
-from stream_app.training.scoring.statistics import SIGNIFICANT
-from stream_app.training.scoring.systems import Task, from_model, opening
+from stream_app.training.scoring.systems import System, from_model
 from stream_app.training.settings import Settings
-
-TRAINED = "trained"
-
-_DIGITS = 5
+from stream_app.training.verdict import TRAINED, Trial, Verdict
 
 
 class Trained(NamedTuple):
     model: ModelFile
-    tables: list[Table]  # on the held-out documents, with the fitness measure first
-
-    @property
-    def warning(self) -> str | None:
-        """Why the model should not be trusted yet, if there is a reason."""
-        if not self.tables:
-            return None
-        table = self.tables[0]
-        own, count = table.overall[TRAINED], table.rows[-1].documents
-        if own.difference <= 0:
-            return (
-                f"the model does not beat {table.baseline} on {table.measure} over {count} held-out documents"
-            )
-        if (best := max(table.overall, key=lambda name: table.overall[name].mean)) != TRAINED:
-            return f"{best} scores higher than the model on {table.measure} over {count} held-out documents"
-        if own.p >= SIGNIFICANT:
-            return f"its gain on {table.baseline} may be chance (p = {own.p:.2f}, {count} held-out documents)"
-        return None
+    verdict: Verdict
 
 
 def fit(
@@ -58,58 +36,53 @@ def fit(
     return parse_model_file({"format": 1, "name": TRAINED, **content, "training": training})
 
 
+def fit_each(
+    splits: Sequence[Split], settings: Settings, start: ModelFile | None, progress: Progress, label: str
+) -> tuple[list[ModelFile], System]:
+    """A model for each split, and a system that answers each test document with its split's model."""
+    models: list[ModelFile] = []
+    systems: dict[Example, System] = {}
+
+    def report(line: str) -> None:
+        progress(f"{label} {len(models) + 1} of {len(splits)}: {line}")
+
+    for seen, unseen in splits:
+        models.append(fit(seen, settings, start, report))
+        systems |= dict.fromkeys(unseen, from_model(models[-1].build(settings.parser)))
+    return models, lambda example, task: systems[example](example, task) if example in systems else None
+
+
 def train(
     examples: Sequence[Example],
     settings: Settings,
     start: ModelFile | None = None,
-    held_out: float = 0.2,
+    held_out: float | None = None,
     progress: Progress = quiet,
+    against: ModelFile | None = None,
+    fingerprints: bool = True,
 ) -> Trained:
-    """The model never sees the held-out documents, so the score in its file is a fair one."""
-    if (target := METHODS[settings.method].target) is None:
-        return Trained(fit(examples, settings, start, progress), [])
-    seen, unseen = hold_out(examples, held_out, settings.seed)
-    if held_out and not (seen and unseen):
-        raise UserError(
-            f"too few documents ({len(examples)}) to hold out {held_out:g} of them; try --held-out 0"
-        )
+    """Fit a model, and compare it with `against`, else `start`, else the default model.
+
+    With no `held_out` share, the number of documents decides between cross-validation and holding some out.
+    """
+    method, rival = METHODS[settings.method], against or start or read_model_file("default")
+    origin = start or (read_model_file(method.default_start) if method.default_start else None)
+    trial = Trial(examples, settings, held_out, rival, origin)
+    seen = trial.splits[0][0] if len(trial.splits) == 1 else examples
     model = fit(seen, settings, start, progress)
-    if not unseen:
-        return Trained(model, [])
-    progress(f"scoring {len(unseen)} held-out documents")
-    tables = _test(model, start, unseen, settings, target)
-    training = {**model.training, "held_out": {"share": held_out, **_record(tables)}}
-    return Trained(revised(model, training=training), tables)
+    if len(trial.splits) > 1:
+        _, system = fit_each(trial.splits, settings, start, progress, "fold")
+    else:
+        system = from_model(model.build(settings.parser))
+    verdict, scores = trial.judge(system, progress)
+    if scores:
+        model = revised(model, training={**model.training, "held_out": scores})
+    if fingerprints:
+        # Word counts use no references, so counting a document does not spoil it as a test.
+        record = record_seen(model, seen if method.target else [], origin)
+        model = revised(model, training={**model.training, "seen": record})
+    return Trained(model, verdict)
 
 
 def revised(model: ModelFile, **changes: Any) -> ModelFile:
     return parse_model_file({**model.model_dump(mode="json", exclude_defaults=True), **changes})
-
-
-def _test(
-    model: ModelFile, start: ModelFile | None, examples: Sequence[Example], settings: Settings, target: Target
-) -> list[Table]:
-    systems = {TRAINED: from_model(model.build(settings.parser)), "opening": opening}
-    if target == "summaries":
-        systems["lead"] = from_model(load_model("lead"))
-    systems["start" if start else "default"] = from_model(
-        start.build(settings.parser) if start else load_model("default")
-    )
-    measures = list(dict.fromkeys([*settings.fitness, *USUAL_MEASURES]))
-    scores = score_systems(examples, systems, Task(target, settings.length), measures)
-    baseline = "lead" if target == "summaries" else "opening"
-    return Comparison(examples, settings.corpus_weights).tables(
-        f"held-out {target}", scores, measures, baseline
-    )
-
-
-def _record(tables: list[Table]) -> dict[str, Any]:
-    scores = {
-        str(table.measure): {
-            "model": round(table.overall[TRAINED].mean, _DIGITS),
-            table.baseline: round(table.overall[table.baseline].mean, _DIGITS),
-            "p": round(table.overall[TRAINED].p, _DIGITS),
-        }
-        for table in tables
-    }
-    return {"documents": tables[0].rows[-1].documents, **scores}

@@ -23,7 +23,7 @@ def test_train_then_evaluate(endings_corpus, tmp_path):
     trained = run("train", endings_corpus, "--out", out, "--max-sentences", 1)
     assert trained.exit_code == 0
     assert "generation 1" in trained.stderr
-    assert "against lead" in trained.stdout
+    assert trained.stdout.splitlines()[-1].startswith("Verdict: better. On ROUGE-1 F1 the new model")
     assert read_model_file(out).id in trained.stdout
     assert str(tmp_path) not in out.read_text()
 
@@ -38,9 +38,30 @@ def test_train_then_evaluate(endings_corpus, tmp_path):
     assert "Convergence" in report.read_text()
 
 
+def test_evaluate_warns_of_training_documents_and_shows_f1_and_quotations(endings_corpus, tmp_path):
+    out, report = tmp_path / "mine.json", tmp_path / "report.html"
+    trained = run("train", endings_corpus, "--out", out, "--against", "textrank", "--population", 8)
+    assert "and textrank scores" in trained.stdout
+    shown = run("evaluate", endings_corpus, "--model", out, "--report", report)
+    warning = f"{out} was trained on these documents"
+    assert warning in shown.stderr
+    assert warning in report.read_text()
+    for title in ("ROUGE-1 recall", "ROUGE-2 F1", "broken quotations"):
+        assert title in shown.stdout
+        assert title in report.read_text()
+    content = json.loads(run("evaluate", endings_corpus, "--model", out, "--json").stdout)
+    assert warning in content["warnings"][0]
+    added = ["rouge-1-f", "rouge-2-f"]
+    expected = ["rouge-1", "rouge-2", "rouge-1", "rouge-2", *added, "broken-quotations", *added]
+    assert [table["measure"] for table in content["tables"]] == expected
+
+    other = write_corpus(tmp_path / "other" / "endings.jsonl", made_up_records(30, seed=1))
+    assert "warning" not in run("evaluate", other, "--model", out).stderr
+
+
 def test_a_bad_line_is_named_and_training_goes_on(tmp_path):
     corpus = write_corpus(tmp_path / "a.jsonl", [*made_up_records(10, key=0), {"text": 7}])
-    result = run("train", corpus, "--out", tmp_path / "a.json")
+    result = run("train", corpus, "--out", tmp_path / "a.json", "--max-sentences", 1)
     assert result.exit_code == 1
     assert "a.jsonl, line 11" in result.stderr
     assert "does not beat lead" in result.stderr
@@ -54,6 +75,7 @@ def test_a_bad_line_is_named_and_training_goes_on(tmp_path):
         (["--fitness", "rouge-1=0"], "a weight must be a number above 0"),
         (["--corpus-weight", "other=2"], "no corpus is named 'other'; they are endings"),
         (["--method", "magic"], "unknown method"),
+        (["--against", "nothing.json"], "no such file or built-in model"),
         (["--stemming", "klingon"], "klingon"),
         (["--name", "a@b"], "no @"),
         (["--out", "no/such/folder.json"], "there is no folder"),

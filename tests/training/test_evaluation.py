@@ -15,6 +15,7 @@ from stream_app.training.evaluation.baselines import baselines
 from stream_app.training.evaluation.report import render
 from stream_app.training.evaluation.run import EvaluationSettings, evaluate
 from stream_app.training.optimizers.search import Search
+from stream_app.training.scoring.comparison import RECALL
 from stream_app.training.scoring.statistics import confidence_interval, paired_p_value
 from stream_app.training.scoring.systems import Task, from_model, opening
 from stream_app.training.settings import Settings
@@ -67,7 +68,7 @@ def test_languages_get_rows_of_their_own_inside_a_mixed_corpus(examples):
 
 
 def test_no_language_is_scored_by_a_model_that_saw_it(examples):
-    left_out, _, crossed, *_ = run(examples, "leave-language-out", "cross-language")
+    left_out, crossed, *_ = run(examples, "leave-language-out", "cross-language", measures=RECALL[:1])
     assert left_out.overall["language left out"].mean < 0.2
     assert "trained on en" not in means(crossed)["en"]
     assert means(crossed)["ru"]["trained on en"] < 0.2
@@ -106,20 +107,22 @@ def test_an_experiment_that_cannot_run_says_why(examples, experiment, cause):
     ],
 )
 def test_the_opening_is_cut_at_the_limit(task, expected):
-    assert opening(STORY, task) == expected
+    assert opening(STORY, task).text == expected
 
 
 def test_the_papers_cut_overfills_then_shortens_summary_and_references():
     task = Task(cut_words=6)
-    assert from_model(LEAD.build())(STORY, task) == "Ferries run again. Storms had shut"
-    assert baselines(QUICK)["last"](STORY, Task(cut_words=7)) == "Crews worked all night. Fares stay low."
+    assert from_model(LEAD.build())(STORY, task).text == "Ferries run again. Storms had shut"
+    assert (
+        baselines(QUICK)["last"](STORY, Task(cut_words=7)).text == "Crews worked all night. Fares stay low."
+    )
     assert task.references(STORY) == ["Crews worked to open the port"]
 
 
 def test_middle_and_oracle():
     systems = baselines(QUICK)
-    assert systems["middle"](STORY, Task(length=ONE_SENTENCE)) == "Crews worked all night."
-    assert systems["oracle"](STORY, Task()) == "Storms had shut the port. Crews worked all night."
+    assert systems["middle"](STORY, Task(length=ONE_SENTENCE)).text == "Crews worked all night."
+    assert systems["oracle"](STORY, Task()).text == "Storms had shut the port. Crews worked all night."
 
 
 def test_statistics_agree_with_scipy():

@@ -31,23 +31,17 @@ def openings():
 
 
 def test_learns_what_the_references_reward_and_records_how(endings):
-    trained = train(endings, replace(QUICK, seed=3, search=Search()))
+    trained = train(endings, replace(QUICK, seed=3, search=Search()), held_out=0.2)
     record = trained.model.training
     assert set(trained.model.weights) == set(MUSE_FEATURES)
     assert record["corpora"] == [{"name": "endings", "documents": 32, "weight": 1.0}]
     assert (record["seed"], record["search"]["population"], record["held_out"]["documents"]) == (3, 500, 8)
     assert record["held_out"]["rouge-1"]["model"] > 0.7 > 0.2 > record["held_out"]["rouge-1"]["lead"]
-    assert trained.warning is None
+    assert (trained.verdict.outcome, trained.verdict.warning) == ("better", None)
 
 
 def test_warns_when_lead_is_as_good(openings):
-    assert "does not beat lead" in train(openings, QUICK).warning
-
-
-def test_warns_when_the_start_model_was_better():
-    start = parse_model_file({"format": 1, "name": "last", "weights": {"POS_L": 1}})
-    examples = as_examples(made_up_records(100))
-    assert "start scores higher" in train(examples, replace(QUICK, features=("LEN_W",)), start, 0.5).warning
+    assert "does not beat lead" in train(openings, QUICK).verdict.warning
 
 
 @pytest.mark.parametrize(
@@ -57,7 +51,8 @@ def test_fitness_is_the_score_of_what_a_worker_would_send(endings, options):
     model = fit(endings, replace(QUICK, length=Length(options), search=Search(population=4, generations=1)))
     messages = [Pipeline(model.build(), options).run(each.analyzed.document).message for each in endings]
     scores = [
-        rouge(message["summary"], each.summaries) for message, each in zip(messages, endings, strict=True)
+        rouge(message["summary"], each.summaries, "rouge-1-f")
+        for message, each in zip(messages, endings, strict=True)
     ]
     assert model.training["convergence"][-1][0] == pytest.approx(np.mean(scores), abs=1e-5)
 
@@ -65,7 +60,7 @@ def test_fitness_is_the_score_of_what_a_worker_would_send(endings, options):
 def test_the_seed_decides_the_model_and_the_number_of_cores_does_not(endings, monkeypatch):
     def weights(seed, cores):
         monkeypatch.setattr(fitness, "_cores", lambda: cores)
-        return train(endings, replace(QUICK, seed=seed)).model.weights
+        return fit(endings, replace(QUICK, seed=seed)).weights
 
     assert weights(0, 1) == weights(0, 5) != weights(1, 5)
 
@@ -90,7 +85,7 @@ def test_a_warm_start_keeps_its_options_and_its_score(endings):
     )
     settings = replace(QUICK, search=Search(population=4, generations=1), node_rank="hits")
     trained = train(endings, settings, start)
-    assert trained.tables[0].overall[TRAINED].mean == 1
+    assert trained.verdict.tables[0].overall[TRAINED].mean == 1
     assert (trained.model.text.stemming, trained.model.node_rank) == ("prefix", "hits")
     assert trained.model.training["start"] == start.id
 
@@ -107,7 +102,7 @@ def test_splits_are_even_disjoint_and_blind_to_order(endings, openings):
 
 def test_too_few_documents_to_hold_any_out(endings):
     with pytest.raises(UserError, match="--held-out 0"):
-        train(endings[:3], QUICK)
+        train(endings[:3], QUICK, held_out=0.2)
     assert "held_out" not in train(endings[:3], QUICK, held_out=0).model.training
 
 

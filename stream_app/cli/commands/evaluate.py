@@ -9,10 +9,12 @@ import typer
 from stream_app.cli.options.corpora import Corpora, with_corpora
 from stream_app.cli.options.documents import flag
 from stream_app.cli.options.training import LENGTH, Start, Training, with_settings
+from stream_app.cli.output.terminal import warn
 from stream_app.errors import UserError
 
 commands = typer.Typer()
 
+_MEASURES = "Repeatable. Without any: rouge-1, rouge-2, rouge-1-f, rouge-2-f and broken-quotations."
 _EXPERIMENTS = "baselines, features, cross-validation, optimizers, leave-language-out or cross-language."
 
 
@@ -25,9 +27,7 @@ def evaluate(
     model: Annotated[
         list[str] | None, flag("model", "Repeatable. Without any, default, lead and textrank.", metavar="M")
     ] = None,
-    measure: Annotated[
-        list[str] | None, flag("measure", "Repeatable. Without any, rouge-1 and rouge-2.", metavar="MEASURE")
-    ] = None,
+    measure: Annotated[list[str] | None, flag("measure", _MEASURES, metavar="MEASURE")] = None,
     baseline: Annotated[
         str, flag("baseline", "What the others are tested against.", metavar="M")
     ] = "opening",
@@ -53,7 +53,7 @@ def evaluate(
     from stream_app.training.corpora.example import TARGETS
     from stream_app.training.evaluation import run as evaluation
     from stream_app.training.extras import import_extra
-    from stream_app.training.scoring.rouge import Measure
+    from stream_app.training.scoring.comparison import USUAL_MEASURES, measure_named
 
     if report:
         corpora.check_output(report)
@@ -64,7 +64,7 @@ def evaluate(
         settings=_with_cut(settings, cut_words) if cut_words else settings,
         start=read_model_file(start) if start else None,
         experiments=list(dict.fromkeys(experiment or [])),
-        measures=list(dict.fromkeys(map(Measure.named, measure or ["rouge-1", "rouge-2"]))),
+        measures=list(dict.fromkeys(map(measure_named, measure))) if measure else USUAL_MEASURES,
         baseline=baseline,
         folds=folds,
         cut_words=cut_words,
@@ -75,7 +75,11 @@ def evaluate(
     if as_json:
         print(json.dumps(result.as_json(), indent=1))
     else:
-        print_tables(result.tables)
+        print_tables(
+            result.tables, [each.main_tables for each in result.by_target if len(each.main_tables) > 1]
+        )
+    for warning in result.warnings:
+        warn(f"warning: {warning}")
     if report:
         from stream_app.training.evaluation.report import render
 

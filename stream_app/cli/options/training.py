@@ -84,7 +84,7 @@ def build_settings(
     method: Annotated[str, _text("method", "muse, coverage, uam, headline, parser or background.")] = "muse",
     seed: Annotated[int, flag("seed", "For splits and search.", TRAINING, min=0, max=2**32, metavar="N")] = 0,
     fitness: Annotated[
-        list[str] | None, _text("fitness", "What to maximize: rouge-1. Repeat for a blend.", "MEASURE[=W]")
+        list[str] | None, _text("fitness", "What to maximize: rouge-1-f. Repeat for a blend.", "MEASURE[=W]")
     ] = None,
     corpus_weight: Annotated[
         list[str] | None, _text("corpus-weight", "A corpus's weight in the mean: 1. Repeatable.", "NAME=W")
@@ -113,7 +113,7 @@ def build_settings(
         method=method,
         seed=seed,
         length=length,
-        fitness={Measure.named(name): weight for name, weight in _weighted(fitness or ["rouge-1"]).items()},
+        fitness={Measure.named(name): weight for name, weight in _weighted(fitness or ["rouge-1-f"]).items()},
         corpus_weights=_weighted(corpus_weight or []),
         search=search,
         features=tuple(dict.fromkeys(features.upper().replace(",", " ").split())),

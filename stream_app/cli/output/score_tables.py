@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.cells import cell_len
 
 from stream_app.cli.output.terminal import harmless
-from stream_app.training.evaluation.tables import LEGEND, Grid, grids
+from stream_app.training.evaluation.tables import LEGEND, Grid, grids, overview
 from stream_app.training.optimizers.search import Progress
 from stream_app.training.scoring.comparison import Table
 
@@ -32,12 +32,12 @@ def showing_progress() -> Iterator[Progress]:
         show("")
 
 
-def print_tables(tables: Sequence[Table]) -> None:
+def print_tables(tables: Sequence[Table], overviews: Sequence[Sequence[Table]]) -> None:
+    """Print each of `tables` in full, and then one grid for each group of tables in `overviews`."""
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    for grid in (grid for table in tables for grid in grids(table)):
+    for grid in (*(grid for table in tables for grid in grids(table)), *map(overview, overviews)):
         print(harmless(grid.title), *_lines(grid, width), sep="\n")
-    if tables:
-        print(LEGEND)
+    print(LEGEND, flush=True)
 
 
 def _lines(grid: Grid, width: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ from stream_app.selection.budget import EXCLUDED, RemainingBudget
 from stream_app.selection.greedy import take_best
 from stream_app.training.corpora.example import Example
 from stream_app.training.scoring.batch_rouge import BatchRouge
-from stream_app.training.scoring.systems import System, Task
+from stream_app.training.scoring.systems import Answer, System, Task
 from stream_app.training.settings import Settings
 
 # The oracle tries this many extracts at a time, which bounds its memory on a long document.
@@ -56,7 +56,7 @@ def baselines(settings: Settings) -> dict[str, System]:
 
 
 def _by_place(score: Callable[[Example, Floats], Floats]) -> System:
-    def write(example: Example, task: Task) -> str:
+    def write(example: Example, task: Task) -> Answer:
         places = np.arange(len(example.text.sentence_starts), dtype=np.float64)
         return task.answer(example, _FixedScores(score(example, places)).as_model())
 

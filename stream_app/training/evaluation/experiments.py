@@ -1,6 +1,6 @@
 """The MUSE paper's experiments (section 4), for any corpus and any training method."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from stream_app.errors import UserError
@@ -13,7 +13,7 @@ from stream_app.training.fit.starting_model import starting_content
 from stream_app.training.optimizers.search import CMA_ES, Progress, Search, quiet
 from stream_app.training.scoring.systems import System, from_model
 from stream_app.training.settings import Settings
-from stream_app.training.trainer import fit
+from stream_app.training.trainer import fit_each
 
 Systems = Mapping[str, System]
 
@@ -54,7 +54,7 @@ class Experiments:
         return systems
 
     def leave_language_out(self) -> Systems:
-        return self._train("language left out", self._languages().values(), self.settings)
+        return self._train("language left out", list(self._languages().values()), self.settings)
 
     def cross_language(self) -> Systems:
         systems: dict[str, System] = {}
@@ -75,15 +75,6 @@ class Experiments:
             )
         return splits
 
-    def _train(self, name: str, splits: Iterable[Split], settings: Settings) -> dict[str, System]:
-        systems: dict[Example, System] = {}
-        self.trained[name] = []
-        for number, (seen, unseen) in enumerate(splits, 1):
-            model = fit(seen, settings, self.start, _prefixed(self.progress, f"{name}, run {number}: "))
-            self.trained[name].append(model)
-            systems |= dict.fromkeys(unseen, from_model(model.build(self.settings.parser)))
-        return {name: lambda example, task: systems[example](example, task) if example in systems else None}
-
-
-def _prefixed(progress: Progress, prefix: str) -> Progress:
-    return lambda line: progress(prefix + line)
+    def _train(self, name: str, splits: Sequence[Split], settings: Settings) -> dict[str, System]:
+        self.trained[name], system = fit_each(splits, settings, self.start, self.progress, f"{name}, run")
+        return {name: system}

@@ -11,7 +11,7 @@ from stream_app.models.model_file import ModelFile
 from stream_app.training.evaluation import curves
 from stream_app.training.evaluation.plots import line_plot, weight_plot
 from stream_app.training.evaluation.run import Evaluation, EvaluationSettings, TargetResults
-from stream_app.training.evaluation.tables import LEGEND, Grid, grids
+from stream_app.training.evaluation.tables import LEGEND, Grid, grids, overview
 
 _PAGE = Path(__file__).with_name("report.html")
 _MARKS = {"▲": "better", "▼": "worse"}
@@ -25,6 +25,7 @@ def render(evaluation: Evaluation) -> str:
     sections = [html for results in evaluation.by_target for html in _target_results(results, plan)]
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         models=", ".join(f"<code><bdi>{escape(model.id)}</bdi></code>" for model in plan.models.values()),
+        warnings="".join(f'<p class="warning">Warning: {escape(each)}.</p>' for each in evaluation.warnings),
         legend=escape(LEGEND),
         sections="\n".join([*sections, *_convergence(models), *_weights(models)]),
         settings=escape(json.dumps(evaluation.as_json()["settings"], indent=2)),
@@ -33,8 +34,9 @@ def render(evaluation: Evaluation) -> str:
 
 def _target_results(results: TargetResults, plan: EvaluationSettings) -> Iterator[str]:
     yield f"<h2>{results.task.target.capitalize()}</h2>"
+    yield _table(overview(results.main_tables))
     yield from (_table(grid) for table in results.tables for grid in reversed(grids(table)))
-    measure = f"{plan.measures[0]}, percent"
+    measure = f"{results.tables[0].measure}, percent"
     plot = line_plot(curves.by_document_length(results, plan), "words in the document", measure)
     yield _figure(plot, "Quality against the length of the document")
     if results.task.target == "summaries":

@@ -7,11 +7,20 @@ from typing import Any, NamedTuple
 from stream_app.errors import UserError
 from stream_app.models.model_file import ModelFile
 from stream_app.training.corpora.example import TARGETS, Example, Target
+from stream_app.training.corpora.fingerprints import training_overlap
 from stream_app.training.evaluation.experiments import Experiments, Systems
 from stream_app.training.fit.methods import METHODS
 from stream_app.training.optimizers.search import Progress, quiet
-from stream_app.training.scoring.comparison import USUAL_MEASURES, Comparison, Scores, Table, score_systems
-from stream_app.training.scoring.rouge import Measure
+from stream_app.training.scoring.comparison import (
+    RECALL,
+    USUAL_MEASURES,
+    AnyMeasure,
+    Comparison,
+    Scores,
+    Table,
+    measures_for,
+    score_systems,
+)
 from stream_app.training.scoring.systems import Task, from_model, opening
 from stream_app.training.settings import Settings
 
@@ -34,7 +43,7 @@ class EvaluationSettings:
     settings: Settings = field(default_factory=Settings)
     start: ModelFile | None = None
     experiments: Sequence[str] = ()
-    measures: Sequence[Measure] = USUAL_MEASURES
+    measures: Sequence[AnyMeasure] = USUAL_MEASURES
     baseline: str = OPENING  # or one of the models
     folds: int = 10
     cut_words: int | None = None
@@ -59,20 +68,31 @@ class TargetResults(NamedTuple):
     tables: list[Table]
     trained: dict[str, list[ModelFile]]
 
+    @property
+    def main_tables(self) -> list[Table]:
+        """A table for each measure, without those of the experiments that have their own."""
+        return [table for table in self.tables if table.subject == self.task.target]
+
 
 class Evaluation(NamedTuple):
     plan: EvaluationSettings
     by_target: list[TargetResults]
+    warnings: list[str]
 
     @property
     def tables(self) -> list[Table]:
         return [table for results in self.by_target for table in results.tables]
 
     def as_json(self) -> dict[str, Any]:
+        tables = self.tables
+        if self.plan.measures == USUAL_MEASURES:
+            # Scripts may pick the recall tables by position, so they come first.
+            tables.sort(key=lambda table: table.measure not in RECALL)
         return {
             "models": {name: model.id for name, model in self.plan.models.items()},
             "settings": {**self.plan.settings.record(), "cut_words": self.plan.cut_words},
-            "tables": [_table_as_json(table) for table in self.tables],
+            "tables": [_table_as_json(table) for table in tables],
+            "warnings": self.warnings,
         }
 
 
@@ -81,15 +101,28 @@ def evaluate(examples: Sequence[Example], plan: EvaluationSettings, progress: Pr
     for name in plan.experiments:
         if not having[plan.needs(name)]:
             raise UserError(f"the experiment {name} needs documents with {plan.needs(name)}")
-    return Evaluation(
-        plan, [_target_results(found, target, plan, progress) for target, found in having.items() if found]
-    )
+    targets = [target for target in TARGETS if having[target] and measures_for(target, plan.measures)]
+    if not targets:
+        raise UserError(f"{plan.measures[0]} needs documents with summaries")
+    results = [_target_results(having[target], target, plan, progress) for target in targets]
+    return Evaluation(plan, results, _overlap_warnings(examples, plan))
+
+
+def _overlap_warnings(examples: Sequence[Example], plan: EvaluationSettings) -> list[str]:
+    models = dict(plan.models)
+    if plan.start and any(name in _TRAINING for name in plan.experiments):
+        models["the start model"] = plan.start
+    return [
+        f"{name} {overlap.describe(len(examples))}, so expect lower scores on new ones"
+        for name, model in models.items()
+        if (overlap := training_overlap(model, examples)).documents
+    ]
 
 
 def _target_results(
     examples: list[Example], target: Target, plan: EvaluationSettings, progress: Progress
 ) -> TargetResults:
-    task = Task(target, plan.settings.length, plan.cut_words)
+    task, measures = Task(target, plan.settings.length, plan.cut_words), measures_for(target, plan.measures)
     experiments = Experiments(examples, plan.settings, plan.start, plan.folds, progress)
     made = {name: EXPERIMENTS[name](experiments) for name in plan.experiments if plan.needs(name) == target}
     systems = {name: from_model(model.build(plan.settings.parser)) for name, model in plan.models.items()}
@@ -99,13 +132,13 @@ def _target_results(
     systems[OPENING] = opening
     progress(f"scoring the {target} of {len(examples)} documents")
     comparison = Comparison(examples, plan.settings.corpus_weights)
-    scores = score_systems(examples, systems, task, plan.measures)
+    scores = score_systems(examples, systems, task, measures)
     baseline = plan.baseline if plan.baseline in scores else OPENING
-    tables = comparison.tables(target, scores, plan.measures, baseline)
+    tables = comparison.tables(target, scores, measures, baseline)
     for name in filter(_OWN_TABLE.get, made):
         progress(f"scoring {_OWN_TABLE[name]}")
-        own = {**score_systems(examples, made[name], task, plan.measures), baseline: scores[baseline]}
-        tables += comparison.tables(_OWN_TABLE[name], own, plan.measures, baseline, name != "features")
+        own = {**score_systems(examples, made[name], task, measures), baseline: scores[baseline]}
+        tables += comparison.tables(_OWN_TABLE[name], own, measures, baseline, name != "features")
     return TargetResults(task, examples, systems, scores, tables, experiments.trained)
 
 

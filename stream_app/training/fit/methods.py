@@ -21,13 +21,15 @@ Fit = Callable[[Sequence[Example], Settings, ModelFile | None, Progress], dict[s
 class Method(NamedTuple):
     fit: Fit
     target: Target | None  # the references that it learns from and is scored on; None takes any document
+    default_start: str | None = None  # the built-in model that `fit` starts from if it is given none
+    folds: int = 5  # for the verdict. Fitting all folds takes `folds - 1` times as long as fitting the model
 
 
 METHODS = {
     "muse": Method(fit_feature_weights, "summaries"),
     "coverage": Method(fit_coverage, "summaries"),
-    "uam": Method(fit_uam_weights, "summaries"),
-    "headline": Method(fit_headline_weights, "headlines"),
-    "parser": Method(fit_parser_weights, "headlines"),
-    "background": Method(fit_background, None),
+    "uam": Method(fit_uam_weights, "summaries", folds=2),
+    "headline": Method(fit_headline_weights, "headlines", "default"),
+    "parser": Method(fit_parser_weights, "headlines", "uam"),
+    "background": Method(fit_background, None, "default"),
 }

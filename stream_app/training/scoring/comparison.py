@@ -6,13 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_app.jit.compiler import Bools, Floats
-from stream_app.training.corpora.example import Example, shares
+from stream_app.training.corpora.example import Example, Target, shares
+from stream_app.training.scoring.quotations import BROKEN_QUOTATIONS, BrokenQuotations, breaks_quotation
 from stream_app.training.scoring.rouge import Measure
-from stream_app.training.scoring.statistics import confidence_interval, paired_p_value
-from stream_app.training.scoring.systems import System, Task
+from stream_app.training.scoring.statistics import SIGNIFICANT, confidence_interval, paired_p_value
+from stream_app.training.scoring.systems import Answer, System, Task
 from stream_app.training.scoring.tokens import tokenize
 
-USUAL_MEASURES = (Measure("1"), Measure("2"))
+AnyMeasure = Measure | BrokenQuotations
+
+RECALL = (Measure("1"), Measure("2"))
+# Recall rises with any filler that fits the length limit. F1 does not.
+F1 = (Measure("1", "f"), Measure("2", "f"))
+USUAL_MEASURES: tuple[AnyMeasure, ...] = (*RECALL, *F1, BROKEN_QUOTATIONS)
 
 # By system: a row for each document and a column for each measure. NaN means no answer.
 Scores = dict[str, Floats]
@@ -44,7 +50,7 @@ class Row(NamedTuple):
 
 class Table(NamedTuple):
     subject: str
-    measure: Measure
+    measure: AnyMeasure
     baseline: str
     rows: list[Row]  # the last holds all documents
 
@@ -52,20 +58,42 @@ class Table(NamedTuple):
     def overall(self) -> dict[str, Estimate]:
         return self.rows[-1].systems
 
+    def gain(self, estimate: Estimate) -> float:
+        """The difference from the baseline, with a sign that is positive where it is an improvement."""
+        return -estimate.difference if self.measure == BROKEN_QUOTATIONS else estimate.difference
+
+    def standing(self, estimate: Estimate) -> int:
+        """1 if it is significantly better than the baseline, -1 if significantly worse, and otherwise 0."""
+        return 0 if estimate.p >= SIGNIFICANT else 1 if self.gain(estimate) > 0 else -1
+
+
+def measure_named(name: str) -> AnyMeasure:
+    return BROKEN_QUOTATIONS if name.lower() == str(BROKEN_QUOTATIONS) else Measure.named(name)
+
+
+def measures_for(target: Target, measures: Sequence[AnyMeasure]) -> list[AnyMeasure]:
+    """Quotations are measured only in summaries."""
+    return [each for each in measures if target == "summaries" or each != BROKEN_QUOTATIONS]
+
 
 def score_systems(
-    examples: Sequence[Example], systems: Mapping[str, System], task: Task, measures: Sequence[Measure]
+    examples: Sequence[Example], systems: Mapping[str, System], task: Task, measures: Sequence[AnyMeasure]
 ) -> Scores:
     """A system that gives no answer at all is left out."""
     scores = {name: np.full((len(examples), len(measures)), np.nan) for name in systems}
     for index, example in enumerate(examples):
         references = [tokenize(each) for each in task.references(example)]
-        known: dict[str, list[float]] = {}
+        known: dict[Answer, list[float]] = {}
         for name, system in systems.items():
             if (answer := system(example, task)) is not None:
                 if answer not in known:
-                    tokens = tokenize(answer)
-                    known[answer] = [measure.score(tokens, references) for measure in measures]
+                    tokens = tokenize(answer.text)
+                    known[answer] = [
+                        each.score(tokens, references)
+                        if isinstance(each, Measure)
+                        else breaks_quotation(example.text.source, answer.spans)
+                        for each in measures
+                    ]
                 scores[name][index] = known[answer]
     return {name: values for name, values in scores.items() if not np.isnan(values).all()}
 
@@ -77,7 +105,12 @@ class Comparison:
         self._languages = np.array([example.language for example in examples])
 
     def tables(
-        self, subject: str, scores: Scores, measures: Sequence[Measure], baseline: str, by_group: bool = True
+        self,
+        subject: str,
+        scores: Scores,
+        measures: Sequence[AnyMeasure],
+        baseline: str,
+        by_group: bool = True,
     ) -> list[Table]:
         groups = self._groups()[0 if by_group else -1 :]
         tables = []

@@ -41,6 +41,10 @@ class Measure:
         return f"rouge-{self.kind}" + ("" if self.aspect == "recall" else f"-{self.aspect}")
 
     @property
+    def title(self) -> str:
+        return f"ROUGE-{self.kind.upper()} {'F1' if self.aspect == 'f' else self.aspect}"
+
+    @property
     def counts_units(self) -> bool:
         """ROUGE-L and ROUGE-W count no units, and use the longest common subsequence."""
         return self.kind not in ("l", "w")
