@@ -7,8 +7,6 @@ import { fill, h, notice, panel, table, whenChanged } from "../parts/dom.js";
 import { status } from "../parts/status.js";
 import { counted, isolated, number } from "../parts/text.js";
 
-const FEWEST_TO_HOLD_OUT = 20;
-
 export function assessorsPanel() {
   const [people, size, commands] = [h("div"), h("div"), h("pre")];
   const everyone = h("input", { type: "checkbox", onchange: () => draw(latest) });
@@ -25,7 +23,6 @@ export function assessorsPanel() {
 
   function draw({ assessors, documents, kept, target }) {
     const exported = everyone.checked ? documents : kept;
-    const heldOut = exported < FEWEST_TO_HOLD_OUT ? " --held-out 0" : "";
     element.hidden = !assessors.length;
     override.hidden = assessors.every((each) => each.kept);
     button.disabled = !exported;
@@ -34,7 +31,7 @@ export function assessorsPanel() {
       ? h("p", {}, `The corpus has ${counted(exported, "document")}. Export it, then train and publish:`)
       : notice("warn", "Every assessor is left out, so the corpus is empty."));
     fill(commands,
-      h("span", {}, `muse-stream train marks.jsonl --out marked.json${heldOut}`),
+      h("span", {}, "muse-stream train marks.jsonl --out marked.json"),
       h("span", {}, `muse-stream model publish marked.json --activate ${target}`),
     );
   }
