@@ -25,7 +25,9 @@ _DOCUMENTS: dict[str, dict[str, Any]] = {
         "lang": "en",
         "source": "wire",
         "options": {"max_sentences": 2, "headline_chars": 60, "query": "ferry"},
-        "meta": {"url": "https://example.org/a-17"},
+        "url": "https://example.org/a-17",
+        "published": "Mon, 02 Mar 2026 09:30:00 +0100",
+        "meta": {"desk": "transport"},
     },
     "html": {
         "id": 18,

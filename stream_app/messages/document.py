@@ -93,6 +93,10 @@ def _null_is(default: Any, wire_type: Any) -> BeforeValidator:
     return BeforeValidator(lambda value: default if value is None else value, wire_type)
 
 
+def _string_or_none(value: Any) -> str | None:
+    return value if isinstance(value, str) else None
+
+
 class Document(BaseModel):
     """A text to summarize. Null means absent, and unknown fields are ignored."""
 
@@ -105,6 +109,13 @@ class Document(BaseModel):
     text: String = Field(description="The body. It must hold more than white space.")
     lang: String | None = Field(default=None, description="A language tag, which routes can match.")
     source: String | None = Field(default=None, description="The feed's name, which routes can match.")
+    url: Annotated[String | None, BeforeValidator(_string_or_none, Any)] = Field(
+        default=None, description="Where the document can be read. Any value but a string counts as absent."
+    )
+    published: Any = Field(
+        default=None,
+        description="ISO 8601, RFC 2822, or epoch seconds or milliseconds. Any other value counts as absent.",
+    )
     format: Annotated[Format, _null_is("text", Format | None)] = "text"
     options: Annotated[Options, _null_is(NO_OPTIONS, Options | None)] = NO_OPTIONS
     meta: Any = Field(default=None, description="Any JSON value. It is returned untouched.")

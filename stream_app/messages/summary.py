@@ -10,7 +10,8 @@ from stream_app.features.table import FeatureTable
 from stream_app.focus.queries import Matches
 from stream_app.messages.analyzed import AnalyzedDocument
 from stream_app.messages.codecs import exact_json
-from stream_app.messages.document import Options
+from stream_app.messages.dates import read_date, write_date
+from stream_app.messages.document import Document, Options
 from stream_app.models.model import Model
 from stream_app.selection.extract import Extract
 from stream_app.selection.selector import Ranking
@@ -67,8 +68,11 @@ class SummaryMessage(TypedDict):
     watchlist: NotRequired[Annotated[list[str], Field(description="The watchlist's terms that were hit.")]]
     text: NotRequired[Annotated[str, Field(description="What the offsets refer to, with `include_text`.")]]
     explain: NotRequired[list[Explanation]]
+    language: NotRequired[Annotated[str, Field(description="Detected, as BCP 47. Absent when unsure.")]]
     lang: NotRequired[Annotated[str, Field(description="The document's, if it has one.")]]
     source: NotRequired[Annotated[str, Field(description="The document's, if it has one.")]]
+    url: NotRequired[Annotated[str, Field(description="The document's, if it has one.")]]
+    published: NotRequired[Annotated[str, Field(description="The document's, as ISO 8601 in UTC.")]]
     meta: NotRequired[Any]
 
 
@@ -113,13 +117,23 @@ def build_message(
         message["text"] = text.source
     if explain:
         message["explain"] = _explain(analyzed.table, model, extract.ranking)
+    if text.is_language_sure:
+        message["language"] = text.language
     if document.lang:
         message["lang"] = document.lang
     if document.source:
         message["source"] = document.source
+    if document.url:
+        message["url"] = document.url
+    if (published := read_date(document.published)) is not None:
+        message["published"] = write_date(published)
     if document.meta is not None:
         message["meta"] = document.meta
     return message
+
+
+def has_unreadable_date(document: Document, message: SummaryMessage) -> bool:
+    return document.published not in (None, "") and "published" not in message
 
 
 def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explanation]:

@@ -64,6 +64,7 @@ class AnalyzedText:
     source: str
     script: str  # ISO 15924
     language: str  # ISO 639-1, guessed from function words and script; "" when unknown
+    is_language_sure: bool  # A guess that is not sure still serves to find function words.
     codes: Ints  # the code points of `source`
 
     # One item for each sentence.

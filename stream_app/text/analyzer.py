@@ -26,7 +26,7 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
     term_hashes, stem_hashes = number_terms(codes, words)
     script, count = find_script(words, len(source))
     lexicon = lexicon_of(script)
-    column, term_flags, term_spans = find_language(words, term_hashes, script, lexicon)
+    column, is_sure, term_flags, term_spans = find_language(words, term_hashes, script, lexicon)
 
     if len(lexicon.punctuation):
         apply_local_punctuation(codes, kinds, words, SCRIPTS.index(script), lexicon.punctuation)
@@ -42,6 +42,7 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
         source=source,
         script=script,
         language=lexicon.languages[column],
+        is_language_sure=is_sure,
         codes=codes[: len(source)],
         sentence_starts=starts,
         sentence_ends=ends,

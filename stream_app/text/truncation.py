@@ -18,9 +18,13 @@ def collapse(piece: str) -> str:
 
 
 def join(text: AnalyzedText, spans: list[tuple[int, int]]) -> str:
-    """The spans with a space between them, except after Chinese or Japanese punctuation."""
-    pieces = [collapse(text.source[start:end]) for start, end in spans]
-    if text.script not in ("Hani", "Jpan"):
+    return join_sentences([text.source[start:end] for start, end in spans], text.script)
+
+
+def join_sentences(sentences: list[str], script: str) -> str:
+    """With a space between them, except after Chinese or Japanese punctuation."""
+    pieces = [collapse(sentence) for sentence in sentences]
+    if script not in ("Hani", "Jpan"):
         return " ".join(pieces)
     return "".join(piece if piece[-1:] in _WIDE_ENDINGS else f"{piece} " for piece in pieces).rstrip(" ")
 

@@ -16,7 +16,7 @@ from stream_app.kafka.headers import WATCHLIST, headers_for
 from stream_app.kafka.processing.output_records import OutputRecord, dead_letter
 from stream_app.kafka.processing.stage import Stage
 from stream_app.messages.document import Document, Options
-from stream_app.messages.summary import encode
+from stream_app.messages.summary import encode, has_unreadable_date
 from stream_app.models.model import Model
 from stream_app.pipeline import Pipeline, Record, Summarized
 from stream_app.worker.settings import WorkerSettings
@@ -54,6 +54,8 @@ class SummarizingStage(Stage):
 
     def _outputs(self, record: ConsumerRecord, summarized: Summarized, value: bytes) -> list[OutputRecord]:
         message, headers = summarized.message, headers_for(record)
+        if has_unreadable_date(summarized.analyzed.document, message):
+            self.metrics.unreadable_dates.inc()
         if terms := message.get("watchlist"):
             headers.append((WATCHLIST, orjson.dumps(terms)))
         key = str(message["id"]).encode(errors="replace") if record.key is None else record.key

@@ -129,7 +129,7 @@ def test_a_bug_costs_one_document_only(monkeypatch):
     monkeypatch.setattr(summary_job, "encode", lambda message: b"%d" % (1 // (message["id"] - 1)))
     job = summary_job.SummaryJob(DocumentReader(), Pipeline(load_model("lead")), False)
     lines, problems = job([Record("f", b'{"text": "A"}', line) for line in (1, 2)])
-    assert (lines, problems) == (b"1\n", ["f, line 1: the summarizer failed with ZeroDivisionError"])
+    assert (lines, problems.failures) == (b"1\n", ["f, line 1: the summarizer failed with ZeroDivisionError"])
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def flag(name: str, text: str, panel: str | None = None, **details: Any) -> Any:
     )
 
 
+ModelName = Annotated[str, flag("model", "A built-in model's name, or a file.", metavar="M")]
 Parser = Annotated[
     str | None, flag("parser", "For models that parse English: spaCy's pipeline.", metavar="NAME|FOLDER")
 ]

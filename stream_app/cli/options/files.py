@@ -27,6 +27,16 @@ Encoding = Annotated[
     str | None, flag("encoding", "The files' encoding, if not UTF-8.", READING, metavar="NAME")
 ]
 AsJson = Annotated[bool, flag("json", "Print JSON Lines on a terminal too.")]
+Jobs = Annotated[
+    int | None, flag("jobs", "Processes for large input. One a core unless set.", min=1, max=256, metavar="N")
+]
+
+
+def are_several(paths: list[Path] | None) -> bool:
+    """Whether a line's number alone would not tell which document is meant."""
+    from stream_app.sources.files import is_folder
+
+    return paths is not None and (len(paths) > 1 or is_folder(paths[0]))
 
 
 def read_records(paths: list[Path] | None, reader: Reader, encoding: str | None) -> Iterator["Record"]:

@@ -17,7 +17,7 @@ MAX_WIDTH = 100
 def summary_printer(as_json: bool = False) -> Callable[[bytes], None]:
     """A function that takes summaries as JSON Lines and prints them without buffering."""
     if as_json or not sys.stdout.isatty():
-        return _write
+        return write_lines
     console = reading_console()
 
     def show_lines(lines: bytes) -> None:
@@ -46,7 +46,7 @@ def show_summary(console: "Console", message: Message) -> None:
     console.print(parts, "")
 
 
-def _write(lines: bytes) -> None:
+def write_lines(lines: bytes) -> None:
     sys.stdout.buffer.write(lines)
     sys.stdout.buffer.flush()
 

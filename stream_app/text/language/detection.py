@@ -23,6 +23,8 @@ Scripts = tuple[int, int]  # the first and last script number of the main script
 
 # Ordinary text in a language with word lists scores 10 to 25 votes a word.
 _FEWEST_VOTES_A_WORD = 3
+# The language is sure with this many votes a word, and this lead over the next in votes and as a ratio.
+_SURE_VOTES_A_WORD, _SURE_LEAD, _SURE_RATIO = 5, 60, 1.05
 _LONGEST_ACRONYM = 4
 # The rows of a term's statistics: its row in the lists, its uses, those not as an acronym, and its script.
 _ROW, _COUNT, _PLAIN, _SCRIPT = range(4)
@@ -35,10 +37,10 @@ def find_script(words: Ints, source_length: int) -> tuple[str, int]:
     return main_script(counts), body
 
 
-def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) -> tuple[int, Ints, Ints]:
-    """Fill the LEXICON row. Returns the language's column, and each term's flags and first span."""
+def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) -> tuple[int, bool, Ints, Ints]:
+    """Fill the LEXICON row. Returns the language's column, if it is sure, and each term's flags and span."""
     flags, spans = np.empty(len(hashes), np.int32), np.empty((len(hashes), 2), np.int32)
-    return _detect(words, hashes, lexicon.lists, numbers_of(script), flags, spans), flags, spans
+    return *_detect(words, hashes, lexicon.lists, numbers_of(script), flags, spans), flags, spans
 
 
 @kernel
@@ -51,16 +53,22 @@ def _count_scripts(words: Ints, source_length: int, counts: Ints) -> int:
 
 
 @kernel
-def _detect(words: Ints, hashes: Hashes, lists: WordLists, script: Scripts, flags: Ints, spans: Ints) -> int:
+def _detect(
+    words: Ints, hashes: Hashes, lists: WordLists, script: Scripts, flags: Ints, spans: Ints
+) -> tuple[int, bool]:
     stats, scores = np.zeros((4, len(hashes)), np.int32), np.zeros(lists.votes.shape[1], np.int32)
     shouting = _count_terms(words, stats, spans)
     column = _vote(hashes, lists, stats, scores)
+    size, second = min(words.shape[1], 2 * len(hashes)), 0
+    for other in range(len(scores)):
+        second = max(second, scores[other] * (other != column))
+    is_sure = scores[column] >= max(_SURE_VOTES_A_WORD * size, second + _SURE_LEAD, second * _SURE_RATIO)
     if len(scores) == 2:
-        column = 1
-    elif scores[column] < _FEWEST_VOTES_A_WORD * min(words.shape[1], 2 * len(hashes)):
+        column, is_sure = 1, True
+    elif scores[column] < _FEWEST_VOTES_A_WORD * size:
         column = 0
     _flag(words, lists.flags, column, stats, shouting, script, flags)
-    return column
+    return column, bool(is_sure and column > 0)
 
 
 @kernel_helper

@@ -38,6 +38,9 @@ class Metrics:
         )
         self.dead_letters = Counter("dead_letters", "Dead letters delivered.", ["code"], **ours)
         self.dead_letters.labels("internal_error")  # It starts at 0, so that an alert sees it rise.
+        self.unreadable_dates = Counter(
+            "unreadable_dates", "Documents whose date of publication could not be read.", **ours
+        )
         self.expired_records = Counter(
             "expired_records", "Input records that the broker deleted before they were read.", **ours
         )
