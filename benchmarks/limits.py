@@ -78,7 +78,7 @@ def _peak_bytes(job, messages):
 def worst_cases():
     for model in MODELS:
         warm_up(load_model(model))
-    with multiprocessing.get_context("spawn").CandidateTable(1, maxtasksperchild=1) as fresh:
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
         rows = [[name, *fresh.apply(_cost, [name])] for name in _worst()]
     print_table("Worst cases", ["A megabyte of", *(f"{model}, s" for model in MODELS), "Process, MB"], rows)
 

@@ -12,8 +12,8 @@ from stream_app.kafka.clients import TOO_LARGE, open_producer
 from stream_app.kafka.pacing import BacklogGuard, Pace
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
-from stream_app.messages.codecs import exact_json
-from stream_app.messages.reader import DocumentReader, too_large
+from stream_app.messages.html_document import as_plain_text, is_web_page
+from stream_app.messages.reader import DocumentReader
 from stream_app.sources.opening import STDIN_NAME
 from stream_app.sources.read_ahead import ReadAhead
 from stream_app.sources.record import Record
@@ -28,13 +28,14 @@ def key_and_value(record: Record, reader: DocumentReader) -> tuple[bytes | None,
     # Line numbers of standard input repeat from run to run, so let the worker choose the id.
     nameless = record.file == STDIN_NAME and document.id == record.fallback_id(name_file=True)
     key = None if nameless else str(document.id).encode()
-    if isinstance(record.body, bytes) and not reader.changes_fields:
+    if isinstance(record.body, bytes) and not reader.changes_fields and record.size <= reader.max_bytes:
         return key, record.body
-    fields = document.model_dump(exclude_defaults=True, exclude={"meta", "id"} if nameless else {"meta"})
-    value = exact_json.dumps(fields if document.meta is None else {**fields, "meta": document.meta})
-    if len(value) > reader.max_bytes:
-        raise too_large(reader.max_bytes)
-    return key, value
+    # A page from a file goes as its story, with the title that it has in its head.
+    if is_page := isinstance(record.body, dict) and is_web_page(document):
+        document = as_plain_text(document)
+    if nameless:
+        document = document.model_copy(update={"id": None})
+    return key, reader.encode(document, state_format=is_page or record.size > reader.max_bytes)
 
 
 @dataclass
@@ -54,13 +55,14 @@ class Sender:
         while (batch := await asyncio.to_thread(source.take, 0.1)) is not None:
             await self.send(batch)
 
-    async def send(self, records: list[Record]) -> None:
+    async def send(self, records: list[Record]) -> list[Record]:
+        """Returns the records that the broker has acknowledged."""
         await self.guard.make_room(sum(record.size for record in records))
         try:
             deliveries = [(record, await self._start(record)) for record in records]
-            for record, delivery in deliveries:
-                if delivery:
-                    await self._finish(record, delivery)
+            return [
+                record for record, delivery in deliveries if delivery and await self._finish(record, delivery)
+            ]
         except (TimeoutError, errors.KafkaTimeoutError):
             raise UserError(f"the broker stopped answering after {self.sent} documents") from None
 
@@ -76,13 +78,15 @@ class Sender:
         delivery.add_done_callback(lambda done: done.cancelled() or done.exception())
         return delivery
 
-    async def _finish(self, record: Record, delivery: asyncio.Future[object]) -> None:
+    async def _finish(self, record: Record, delivery: asyncio.Future[object]) -> bool:
         try:
             async with asyncio.timeout(DELIVERY_SECONDS):
                 await delivery
-            self.sent += 1
         except _REFUSED_RECORD as error:
             self._refuse(record, f"the broker refused it ({type(error).__name__})")
+            return False
+        self.sent += 1
+        return True
 
     def _refuse(self, record: Record, cause: str) -> None:
         self.refused += 1

@@ -5,20 +5,20 @@ from typing import NamedTuple
 from stream_app.errors import DocumentError
 from stream_app.features.table import FeatureTable
 from stream_app.messages.document import Document
+from stream_app.messages.html_document import as_plain_text
 from stream_app.text.analysis import AnalyzedText
 from stream_app.text.analyzer import analyze
-from stream_app.text.html.extraction import extract_text
 
 
 class AnalyzedDocument(NamedTuple):
-    document: Document
+    document: Document  # In plain text, if it came as HTML.
     text: AnalyzedText
     table: FeatureTable  # Models that summarize the same document share its features.
 
 
 def analyze_document(document: Document) -> AnalyzedDocument:
-    source = extract_text(document.text) if document.format == "html" else document.text
-    if not source or source.isspace():
-        raise DocumentError("empty_text", '"text" has no text outside its markup')
-    text = analyze(source, document.title)
+    document = as_plain_text(document)
+    if not document.text or document.text.isspace():
+        raise DocumentError("empty_text", '"text" is empty')
+    text = analyze(document.text, document.title)
     return AnalyzedDocument(document, text, FeatureTable(text))

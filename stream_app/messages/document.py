@@ -26,7 +26,7 @@ _LENGTHS = ("max_words", "max_chars", "max_sentences", "ratio")
 _GROUPS = (_LENGTHS, ("headline_bytes", "headline_chars"), ("query",), ("include_text",))
 _EXPECTED = {
     "id": "must be a string or an integer",
-    "format": 'must be "text" or "html"',
+    "format": 'must be "text", "html", "html-page" or "html-fragment"',
     "options": "must be an object",
     "query": f"must be a string of up to {MAX_QUERY_CHARS} characters, or a list of up to {MAX_QUERY_TERMS}",
 }
@@ -43,7 +43,7 @@ def _mend_surrogates(text: str) -> str:
 
 String = Annotated[str, AfterValidator(_mend_surrogates)]
 Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
-Format = Literal["text", "html"]
+Format = Literal["text", "html", "html-page", "html-fragment"]
 _Query = Annotated[String, Field(max_length=MAX_QUERY_CHARS)]
 
 

@@ -2,18 +2,41 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from stream_app.errors import DocumentError
+from stream_app.messages.codecs import exact_json
 from stream_app.messages.codecs.codec import JSON, Codec
 from stream_app.messages.document import Document
 from stream_app.messages.field_map import FieldMap
+from stream_app.messages.html_document import as_plain_text
 
 MAX_BYTES = 1_000_000
+MAX_HTML_BYTES = 10_000_000
+
+
+class SizeLimit(NamedTuple):
+    """In bytes. Most of a page is markup, so HTML has a limit of its own; its text must fit the other."""
+
+    text: int
+    html: int
+
+    @property
+    def largest(self) -> int:
+        return max(self)
+
+    def error(self) -> DocumentError:
+        cause = too_large(self.text).message
+        if self.html != self.text:
+            cause += f", or of {self.html} for HTML (--max-html-bytes)"
+        return DocumentError("too_large", cause)
 
 
 class DocumentReader:
-    """`fields` maps field names to paths. With `html`, a document that names no format is HTML."""
+    """`fields` maps field names to paths. With `html`, a document that names no format is HTML.
+
+    `html_as` says how to read HTML that does not say so itself.
+    """
 
     def __init__(
         self,
@@ -21,34 +44,66 @@ class DocumentReader:
         codec: Codec = JSON,
         max_bytes: int = MAX_BYTES,
         html: bool = False,
+        max_html_bytes: int | None = None,
+        html_as: Literal["page", "fragment"] | None = None,
     ) -> None:
         self.fields = FieldMap(fields)
         self.codec = codec
         self.max_bytes = max_bytes
         self.html = html
-        self.changes_fields = html or bool(fields)
+        self.html_as = html_as
+        self.limit = SizeLimit(max_bytes, max_html_bytes or max(max_bytes, MAX_HTML_BYTES))
+        self.changes_fields = html or bool(fields or html_as)
 
     def parse(self, value: bytes | None, fallback_id: str | int) -> Document:
         if value is None:
             raise DocumentError("empty_text", "the record has no value (a tombstone)")
-        if len(value) > self.max_bytes:
-            raise too_large(self.max_bytes)
-        return self.from_record(self.codec.decode(value), fallback_id)
+        self.check_size(value)
+        return self.from_record(self.codec.decode(value), fallback_id, len(value))
 
-    def from_record(self, record: Mapping[str, Any], fallback_id: str | int) -> Document:
+    def check_size(self, value: bytes) -> None:
+        """Refuses a record before it is decoded, unless it may turn out to be HTML."""
+        size = len(value)
+        if size > self.max_bytes and (size > self.limit.html or not (self.html or b"html" in value)):
+            raise self.limit.error()
+
+    def from_record(self, record: Mapping[str, Any], fallback_id: str | int, size: int = 0) -> Document:
         """The document in a decoded record, after its fields are mapped."""
         fields = self.fields.apply(record)
         if fields.get("text") is None and (path := self.fields.paths.get("text")):
             raise DocumentError("empty_text", f'"text" is missing: there is nothing at {path!r}')
-        return self.complete(fields, fallback_id)
+        return self.complete(fields, fallback_id, size)
 
-    def complete(self, fields: dict[str, Any], fallback_id: str | int) -> Document:
-        """The document with these fields. A missing id or format gets its default."""
+    def complete(self, fields: dict[str, Any], fallback_id: str | int, size: int = 0) -> Document:
+        """The document with these fields. A missing id or format gets its default. `size` is its record's."""
         if fields.get("id") is None:
             fields["id"] = fallback_id
         if self.html and fields.get("format") is None:
             fields["format"] = "html"
-        return Document.checked(fields)
+        if self.html_as and fields.get("format") == "html":
+            fields["format"] = f"html-{self.html_as}"
+        document = Document.checked(fields)
+        if size > (self.max_bytes if document.format == "text" else self.limit.html):
+            raise self.limit.error()
+        if size > self.max_bytes:
+            document = as_plain_text(document)
+            self.encode(document)  # For its check of the size.
+        return document
+
+    def encode(self, document: Document, state_format: bool = False) -> bytes:
+        """A record within the limit, for which HTML may have to become text.
+
+        With `state_format`, a worker that has --html will not take plain text for HTML.
+        """
+        fields = document.model_dump(exclude_defaults=True, exclude={"meta"})
+        if state_format:
+            fields["format"] = document.format
+        value = exact_json.dumps(fields if document.meta is None else {**fields, "meta": document.meta})
+        if len(value) <= self.max_bytes:
+            return value
+        if document.format == "text":
+            raise too_large(self.max_bytes)
+        return self.encode(as_plain_text(document), state_format=True)
 
 
 def too_large(max_bytes: int) -> DocumentError:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stream_app.errors import DocumentError
-from stream_app.messages.reader import MAX_BYTES
+from stream_app.messages.reader import MAX_BYTES, SizeLimit
+from stream_app.sources.feeds.reading import expand_json_feeds, read_feed
 from stream_app.sources.json_files import read_json
 from stream_app.sources.opening import (
     STDIN,
@@ -20,7 +21,7 @@ from stream_app.sources.opening import (
     open_bytes,
     undecodable,
 )
-from stream_app.sources.pages import read_page
+from stream_app.sources.pages import read_page, read_text
 from stream_app.sources.record import Record
 
 KINDS = {
@@ -30,7 +31,7 @@ KINDS = {
     **dict.fromkeys((".rss", ".atom", ".rdf", ".xml"), "feed"),
 }
 _OPENINGS = {
-    "html": re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE),
+    "html": re.compile(r"\s*+(<\?xml[^>]*+>\s*+)?(<!--[^>]*+>\s*+)*<(!doctype html|html)\b", re.IGNORECASE),
     "feed": re.compile(r"\s*<(\?xml|rss|feed|rdf:RDF)\b"),
     "json": re.compile(r"\s*([{[]|$)"),
 }
@@ -45,6 +46,7 @@ class Files:
     max_bytes: int = MAX_BYTES
     plain_text: bool = False
     on_skip: Callable[[Path], None] = lambda path: None
+    max_html_bytes: int | None = None
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
@@ -82,16 +84,17 @@ class Files:
             yield _unreadable(name, error.strerror or str(error))
 
     def _read(self, stream: io.BufferedReader, name: str, kind: str) -> Iterator[Record]:
+        limit = SizeLimit(self.max_bytes, self.max_html_bytes or self.max_bytes)
         if kind == "feed":
-            from stream_app.sources.feeds import read_feed  # feedparser is slow to import.
-
-            yield from read_feed(stream, name, self.encoding, self.max_bytes)
-            return
-        with as_text(stream, self.encoding) as text:
-            if kind == "json":
-                yield from read_json(text, name, self.encoding, self.max_bytes)
-            else:
-                yield Record(name, read_page(text, kind == "html", self.encoding, self.max_bytes))
+            yield from read_feed(stream, name, self.encoding)
+        elif kind == "html":
+            yield Record(name, read_page(stream, self.encoding, limit))
+        else:
+            with as_text(stream, self.encoding) as text:
+                if kind == "json":
+                    yield from expand_json_feeds(read_json(text, name, self.encoding, limit))
+                else:
+                    yield Record(name, read_text(text, self.encoding, limit))
 
     def _kind(self, path: Path, stream: io.BufferedReader) -> str:
         if kind := "text" if self.plain_text else KINDS.get(suffix(path)):

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from stream_app.errors import DocumentError
+from stream_app.messages.reader import SizeLimit
 from stream_app.sources.json_values import RawValue, split_lines, split_values
 from stream_app.sources.opening import to_utf8
 from stream_app.sources.record import Record
@@ -17,22 +18,22 @@ _CONTINUES_OBJECT = re.compile(r'\s*["},]|[ \t]+[^\s{]')
 _CUT_SHORT = "not valid JSON: the file ends inside a bracket or a quote, so nothing from here on was read"
 
 
-def read_json(stream: TextIO, file: str, encoding: str | None, max_bytes: int) -> Iterator[Record]:
+def read_json(stream: TextIO, file: str, encoding: str | None, limit: SizeLimit) -> Iterator[Record]:
     def records(values: Iterable[RawValue], counted: bool = False) -> Iterator[Record]:
         for item, value in enumerate(values, 1):
             if not value.closed:
                 yield Record(file, DocumentError("invalid_json", _CUT_SHORT), value.line)
             elif (text := value.text).strip():
-                yield Record(file, to_utf8(text, encoding, max_bytes), value.line, item if counted else None)
+                yield Record(file, to_utf8(text, encoding, *limit), value.line, item if counted else None)
 
     chunks, line = _chunks(stream), 1
     # Blank lines, comments and other junk at the top say nothing about the layout.
     while (first := next(chunks, "")) and not first.lstrip().startswith(("{", "[")):
-        yield from records(islice(split_lines(chain([first], chunks), line, max_bytes), 1))
+        yield from records(islice(split_lines(chain([first], chunks), line, limit.largest), 1))
         line += 1
     opening, spans_lines = _look_ahead(first, chunks)
     split = split_values if spans_lines else split_lines
-    yield from records(split(chain(opening, chunks), line, max_bytes), counted=spans_lines)
+    yield from records(split(chain(opening, chunks), line, limit.largest), counted=spans_lines)
 
 
 def _look_ahead(first: str, chunks: Iterator[str]) -> tuple[list[str], bool]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from stream_app.errors import DocumentError, UserError
-from stream_app.messages.reader import too_large
+from stream_app.messages.reader import SizeLimit
 
 STDIN = Path("-")
 STDIN_NAME = "stdin"
@@ -34,12 +34,15 @@ def as_text(stream: io.BufferedReader, encoding: str | None) -> io.TextIOWrapper
     return io.TextIOWrapper(stream, encoding_of(stream, encoding), errors="surrogateescape")
 
 
-def to_utf8(text: str, encoding: str | None, max_bytes: int) -> bytes | DocumentError:
+def to_utf8(
+    text: str, encoding: str | None, max_bytes: int, max_html_bytes: int = 0
+) -> bytes | DocumentError:
     try:
         encoded = text.encode()
     except UnicodeEncodeError:
         return undecodable(encoding)
-    return encoded if len(encoded) <= max_bytes else too_large(max_bytes)
+    limit = SizeLimit(max_bytes, max_html_bytes or max_bytes)
+    return encoded if len(encoded) <= limit.largest else limit.error()
 
 
 def undecodable(encoding: str | None) -> DocumentError:

@@ -47,5 +47,9 @@ class Record:
     def document(self, reader: DocumentReader, name_file: bool = True) -> Document:
         """Raises `DocumentError`. The reader's field mapping applies only to JSON."""
         if isinstance(self.body, bytes):
-            return reader.from_record(JSON.decode(self.body), self.fallback_id(name_file))
-        return reader.complete(self.fields(), self.fallback_id(name_file))
+            reader.check_size(self.body)
+            return reader.from_record(JSON.decode(self.body), self.fallback_id(name_file), len(self.body))
+        fields = self.fields()
+        return reader.complete(
+            fields, self.fallback_id(name_file), len(fields["text"].encode(errors="replace"))
+        )

@@ -73,7 +73,7 @@ class WorkerApp(faust.App):
         self, settings: WorkerSettings, backend: Backend, routes: Routes, listener: socket.socket
     ) -> None:
         super().__init__(
-            settings.group_id, web_application_options={"client_max_size": settings.reader.max_bytes}
+            settings.group_id, web_application_options={"client_max_size": settings.reader.limit.largest}
         )
         self.routes, self.listener = routes, listener
         self.backend_service = _BackendService(backend)
@@ -107,7 +107,9 @@ async def serve(
     supervised: bool = False,
 ) -> None:
     """Run until `stop` is set or the backend fails, and raise that failure."""
-    app = WorkerApp(settings, backend, Routes(backend, count_requests=not supervised), listener)
+    app = WorkerApp(
+        settings, backend, Routes(backend, settings.reader.limit, count_requests=not supervised), listener
+    )
     await app.start()
     service = app.backend_service
     service.task_running.add_done_callback(lambda _: stop.set())

@@ -10,7 +10,7 @@ from aiohttp import web
 from prometheus_client import generate_latest
 from prometheus_client.metrics_core import Metric
 
-from stream_app.messages.reader import too_large
+from stream_app.messages.reader import SizeLimit
 from stream_app.worker.telemetry.metrics import http_requests
 
 MAX_REQUESTS = 32
@@ -51,8 +51,8 @@ class Backend(Protocol):
 
 
 class Routes:
-    def __init__(self, backend: Backend, count_requests: bool) -> None:
-        self._backend, self._count_requests = backend, count_requests
+    def __init__(self, backend: Backend, limit: SizeLimit, count_requests: bool) -> None:
+        self._backend, self._limit, self._count_requests = backend, limit, count_requests
         self._requests = http_requests()
         self._slots = asyncio.Semaphore(MAX_REQUESTS)
 
@@ -91,7 +91,7 @@ class Routes:
             async with asyncio.timeout(BODY_SECONDS):
                 body = await request.read()
         except web.HTTPRequestEntityTooLarge:
-            error = too_large(request.client_max_size)
+            error = self._limit.error()
             return error_response(413, error.code, error.message)
         except TimeoutError:
             return error_response(408, "timeout", f"the body did not arrive in {BODY_SECONDS} s")

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_app.errors import DocumentError, UserError
+from stream_app.messages.html_document import as_plain_text
 from stream_app.messages.reader import DocumentReader
 from stream_app.sources import json_files
 from stream_app.sources.files import Files
@@ -168,7 +169,7 @@ def test_a_text_file_is_one_document(read):
 @pytest.mark.parametrize("name", ["f.html", "page"])
 def test_a_page_gives_its_title(read, name):
     [document] = read("<!DOCTYPE html><title>A &amp;\n B</title><p>Hi", name)
-    assert (document.title, document.format) == ("A & B", "html")
+    assert (as_plain_text(document).title, document.format) == ("A & B", "html")
 
 
 def test_a_file_of_another_kind_gets_one_message(read):
@@ -221,7 +222,7 @@ def test_a_feed_that_is_cut_short_is_reported(read):
 
 def test_a_feed_file_that_holds_a_path_is_not_followed(read, tmp_path):
     (tmp_path / "other.atom").write_text(ATOM)
-    assert read(str(tmp_path / "other.atom"), "f.rss") == ["f.rss: not an RSS or Atom feed"]
+    assert read(str(tmp_path / "other.atom"), "f.rss") == ["f.rss: not an RSS, Atom or JSON feed"]
 
 
 def test_a_feed_with_entities_is_refused(read):

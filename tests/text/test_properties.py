@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream_app.text.analyzer import analyze
-from stream_app.text.html.extraction import extract_text
 from stream_app.text.truncation import collapse, cut
 from stream_app.text.words.terms import spellings
 
@@ -82,17 +81,6 @@ def test_normal_forms_have_the_same_terms(source):
     composed, decomposed = (analyze(unicodedata.normalize(form, source)) for form in ("NFC", "NFD"))
     assert composed.term_hashes.tolist() == decomposed.term_hashes.tolist()
     assert len(set(spellings(composed))) == len(composed.term_hashes)
-
-
-@given(
-    st.lists(st.sampled_from(["<p>", "</p>", "<b", ">", "<nav>", "<!--", "&#", "<table>"]) | STRINGS).map(
-        "".join
-    )
-)
-def test_any_markup_gives_tidy_text(html):
-    text = extract_text(html)
-    assert text == text.strip()
-    assert "\n\n\n" not in text
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ async def serve_demo(listener: socket.socket, token: Token, marks: Path) -> None
             await admin.wait(await admin.set_watchlist(WATCHLIST, "Three places in the stories"))
         defaults = Options(max_words=SUMMARY_WORDS)
         settings = ConsoleSettings(kafka, marks, EXTRACT_WORDS, story_documents(), defaults=defaults)
-        routes = Routes(worker, count_requests=True).table()
+        routes = Routes(worker, settings.reader.limit, count_requests=True).table()
         typer.echo(f"The broker is at {kafka.broker}. Ctrl-C stops. Open the console:", err=True)
         print(token.link(listener), flush=True)
         feeding = feed_stories(kafka, STORIES_A_SECOND, asyncio.Event())

@@ -1,6 +1,6 @@
 """The flags that say how documents are read and how long their summaries are."""
 
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
 
@@ -31,6 +31,15 @@ ModelName = Annotated[str, flag("model", "A built-in model's name, or a file.", 
 Parser = Annotated[
     str | None, flag("parser", "For models that parse English: spaCy's pipeline.", metavar="NAME|FOLDER")
 ]
+MaxDocumentBytes = Annotated[
+    int, flag("max-document-bytes", "Refuse larger documents.", READING, min=1, metavar="N")
+]
+MaxHtmlBytes = Annotated[
+    int | None,
+    flag(
+        "max-html-bytes", "The same for HTML with its markup. Unless set, 10 MB.", READING, min=1, metavar="N"
+    ),
+]
 
 
 def _count(name: str, text: str) -> Any:
@@ -46,9 +55,14 @@ def build_reader(
         bool, flag("plain-text", "The input is the text itself, not JSON.", READING)
     ] = False,
     html: Annotated[bool, flag("html", "Documents that name no format are HTML.", READING)] = False,
-    max_document_bytes: Annotated[
-        int, flag("max-document-bytes", "Refuse larger documents.", READING, min=1, metavar="N")
-    ] = 1_000_000,
+    html_as: Annotated[
+        Literal["page", "fragment"] | None,
+        flag(
+            "html-as", "Find the story in all HTML, or keep all its text. Unless set, by its tags.", READING
+        ),
+    ] = None,
+    max_document_bytes: MaxDocumentBytes = 1_000_000,
+    max_html_bytes: MaxHtmlBytes = None,
 ) -> Reader:
     from stream_app.messages.codecs.codec import JSON, PLAIN_TEXT
     from stream_app.messages.reader import DocumentReader
@@ -56,7 +70,12 @@ def build_reader(
     if field and plain_text:
         raise UserError("--field needs JSON, so it cannot go with --plain-text")
     return DocumentReader(
-        parse_fields(field or []), PLAIN_TEXT if plain_text else JSON, max_document_bytes, html
+        parse_fields(field or []),
+        PLAIN_TEXT if plain_text else JSON,
+        max_document_bytes,
+        html,
+        max_html_bytes,
+        html_as,
     )
 
 

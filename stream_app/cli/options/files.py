@@ -18,7 +18,7 @@ Paths = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="FILE",
-        help="Folders, or JSON Lines, JSON, text, HTML, RSS or Atom files. Without any, standard input.",
+        help="Folders, or JSON Lines, JSON, text, HTML or feed files. Without any, standard input.",
         show_default=False,
         readable=False,
     ),
@@ -46,7 +46,7 @@ def read_records(paths: list[Path] | None, reader: Reader, encoding: str | None)
 
     if not paths and os.isatty(0):
         raise UserError("name a file, pipe documents in, or give - to type them")
-    files = Files(encoding, reader.max_bytes, reader.codec is PLAIN_TEXT, _report_skip)
+    files = Files(encoding, reader.max_bytes, reader.codec is PLAIN_TEXT, _report_skip, reader.limit.html)
     return files.records(paths or [STDIN])
 
 

@@ -1,0 +1,1 @@
+"""The entries of RSS, Atom and JSON feeds, as documents. Nothing is fetched."""
