@@ -11,6 +11,8 @@ WORKDIR /source
 COPY . .
 RUN python -m venv /opt/muse-stream && /opt/muse-stream/bin/pip install --no-cache-dir .
 RUN /opt/muse-stream/bin/python deploy/compile_kernels.py && chmod -R a+rX /opt/muse-stream
+# A new volume for the poller's state takes this folder's permissions.
+RUN mkdir -m 1777 /opt/muse-stream/state
 
 FROM base
 COPY --from=build /opt/muse-stream /opt/muse-stream

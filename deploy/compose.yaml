@@ -39,6 +39,28 @@ services:
     cap_drop: [ALL]
     stop_grace_period: 30s
 
+  # Runs with --profile poller, once feeds.txt lists your feeds.
+  poller:
+    profiles: [poller]
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    command: [poll, /etc/feeds/feeds.txt, --articles, --metrics-port, "6067"]
+    restart: unless-stopped
+    depends_on: [kafka]
+    environment:
+      MUSE_STREAM_BROKER: kafka:19092
+      MUSE_STREAM_STATE: /opt/muse-stream/state/feeds.sqlite
+    volumes:
+      - ./kubernetes/poller/feeds:/etc/feeds:ro
+      - poller:/opt/muse-stream/state
+    # The image's own check is a worker's.
+    healthcheck: {disable: true}
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    stop_grace_period: 30s
+
   prometheus:
     image: prom/prometheus:v3.5.0
     restart: unless-stopped
@@ -62,4 +84,5 @@ services:
 
 volumes:
   kafka:
+  poller:
   prometheus:

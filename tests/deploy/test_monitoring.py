@@ -39,7 +39,7 @@ def prometheus(folder, worker):
     config = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())
     config["global"] = {"scrape_interval": "1s", "evaluation_interval": "1s"}
     config["rule_files"] = [str(DEPLOY / "prometheus" / name) for name in config["rule_files"]]
-    (job,) = config["scrape_configs"]
+    (job,) = config["scrape_configs"] = config["scrape_configs"][:1]
     del job["dns_sd_configs"]
     job["static_configs"] = [{"targets": [f"127.0.0.1:{worker.port}"]}]
     (folder / "prometheus.yml").write_text(yaml.safe_dump(config))

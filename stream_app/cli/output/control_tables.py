@@ -1,51 +1,44 @@
 """Shows models, history and workers: as a table on a terminal, otherwise as JSON Lines."""
 
-import json
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
-from typing import Any
 
-from rich.table import Column, Table
-
-from stream_app.cli.output.terminal import counted, harmless, make_console
+from stream_app.cli.output.listing import print_table, printed_json, utc_time
+from stream_app.cli.output.terminal import counted
 from stream_app.control.history import Entry
 from stream_app.control.state import ControlState
 from stream_app.messages.status import WorkerStatus
 from stream_app.models.model_file import BUILT_IN
-
-Cell = str | list[str]
 
 
 def show_models(state: ControlState, as_json: bool) -> None:
     roles: dict[str, list[str]] = {model: [] for model in state.published}
     for model, role in state.roles():
         roles[model].append(role)
-    if _printed_json(as_json, ({"model": m, "offset": state.published[m], "roles": roles[m]} for m in roles)):
+    if printed_json(as_json, ({"model": m, "offset": state.published[m], "roles": roles[m]} for m in roles)):
         return
     share = {"canary": f"canary on {state.canary_share * 100:g}%"}
     rows = [(m, str(state.published[m]), [share.get(role, role) for role in roles[m]]) for m in roles]
     notes = [] if state.default else ["No model is activated, so each worker runs its own --model."]
-    _print_table(("Model", "Offset", "Used as"), rows, [*notes, f"Built in: {', '.join(BUILT_IN)}"])
+    print_table(("Model", "Offset", "Used as"), rows, [*notes, f"Built in: {', '.join(BUILT_IN)}"])
 
 
 def show_history(entries: Sequence[Entry], as_json: bool) -> None:
-    if _printed_json(as_json, (map(asdict, entries))):
+    if printed_json(as_json, (map(asdict, entries))):
         return
     rows = [
-        (str(e.offset), _time(e.timestamp_ms), e.change or f"refused: {e.refused}", e.note or "")
+        (str(e.offset), utc_time(e.timestamp_ms), e.change or f"refused: {e.refused}", e.note or "")
         for e in entries
     ]
-    _print_table(("Offset", "Time (UTC)", "Change", "Note"), rows, [] if rows else ["The log is empty."])
+    print_table(("Offset", "Time (UTC)", "Change", "Note"), rows, [] if rows else ["The log is empty."])
 
 
 def show_workers(workers: Sequence[WorkerStatus], as_json: bool) -> None:
-    if _printed_json(as_json, (status.model_dump() for status in workers)):
+    if printed_json(as_json, (status.model_dump() for status in workers)):
         return
     rows = [(status.worker, str(status.control_offset), list(_in_use(status))) for status in workers]
-    _print_table(("Worker", "Offset", "Runs"), rows, _problems(workers))
+    print_table(("Worker", "Offset", "Runs"), rows, _problems(workers))
 
 
 def _in_use(status: WorkerStatus) -> Iterator[str]:
@@ -71,28 +64,3 @@ def _problems(workers: Sequence[WorkerStatus]) -> Iterator[str]:
             affected[problem].append(status.worker)
     for problem, names in affected.items():
         yield problem if len(names) == len(workers) else f"{problem} ({', '.join(names)})"
-
-
-def _time(timestamp_ms: int) -> str:
-    try:
-        return f"{datetime.fromtimestamp(timestamp_ms / 1000, UTC):%Y-%m-%d %H:%M:%S}"
-    except (ValueError, OverflowError, OSError):  # Any client can write any timestamp.
-        return "?"
-
-
-def _printed_json(as_json: bool, objects: Iterable[dict[str, Any]]) -> bool:
-    """Print JSON Lines if they were asked for or the output is not a terminal, and say whether it did."""
-    if wanted := as_json or not sys.stdout.isatty():
-        sys.stdout.writelines(f"{json.dumps(each)}\n" for each in objects)
-    return wanted
-
-
-def _print_table(titles: Sequence[str], rows: Sequence[Sequence[Cell]], notes: Iterable[str]) -> None:
-    console = make_console()
-    table = Table(*(Column(title, overflow="fold") for title in titles), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*("\n".join(map(harmless, [cell] if isinstance(cell, str) else cell)) for cell in row))
-    if rows:
-        console.print(table)
-    for note in notes:
-        console.print(harmless(note), soft_wrap=True)

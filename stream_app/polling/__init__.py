@@ -1,0 +1,1 @@
+"""Fetches feeds over HTTP, and hands on each new entry as a document."""
