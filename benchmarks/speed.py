@@ -6,7 +6,7 @@ from statistics import mean
 
 from benchmarks.timing import in_turns, print_table, ratio, spread, whole_message
 from stream_app.errors import ModelError
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.reader import DocumentReader
 from stream_app.messages.summary import encode

@@ -1,16 +1,18 @@
 """The Python API, which `stream_app` exports."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from stream_app.focus.entries import Entry
+from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.document import Document
 from stream_app.messages.summary import SummaryMessage
 from stream_app.models.model import Model
 from stream_app.models.model_file import load_model
 from stream_app.pipeline import Pipeline
 
-__all__ = ["load_model", "summarize"]
+__all__ = ["Entry", "Watchlist", "load_model", "summarize"]
 
 
 def summarize(
@@ -19,6 +21,7 @@ def summarize(
     *,
     title: str | None = None,
     explain: bool = False,
+    watchlist: Watchlist | Iterable[Entry | str] | None = None,
     **options: Any,
 ) -> SummaryMessage:
     """Summarize a text, or a document as the input topic takes it, and return the summary message.
@@ -34,4 +37,6 @@ def summarize(
     if options and isinstance(own := fields.get("options") or {}, Mapping):
         fields["options"] = {**own, **options}
     loaded = model if isinstance(model, Model) else load_model(model)
-    return Pipeline(loaded, explain=explain).run(Document.checked(fields)).message
+    if watchlist is not None and not isinstance(watchlist, Watchlist):
+        watchlist = Watchlist(watchlist)
+    return Pipeline(loaded, watchlist=watchlist, explain=explain).run(Document.checked(fields)).message

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from stream_app.errors import DocumentError, InternalError
-from stream_app.focus.queries import Watchlist, find_matches
+from stream_app.focus.preference import Matches, find_matches
+from stream_app.focus.watchlist import Watchlist
 from stream_app.headlines.headliner import HeadlineInput
 from stream_app.keywords.ranking import find_keywords
 from stream_app.messages.analyzed import AnalyzedDocument, analyze_document
@@ -20,6 +21,7 @@ Output = TypeVar("Output")
 
 class Summarized(NamedTuple):
     analyzed: AnalyzedDocument
+    matches: Matches
     extract: Extract
     headline_input: HeadlineInput | None
     message: SummaryMessage
@@ -47,7 +49,7 @@ class Pipeline:
         document, text = analyzed.document, analyzed.text
         model = self.route(document, text.script) if self.route else self.model
         options = document.options.over(self.defaults)
-        matches = find_matches(text, options.query, self.watchlist)
+        matches = find_matches(text, options.query, self.watchlist, document.lang)
         extract = select(analyzed.table, model.selector, options.budget, matches)
         message = build_message(analyzed, model, extract, matches, options, self.explain)
         headline_input = None
@@ -59,7 +61,7 @@ class Pipeline:
                 keywords.spellings,
             )
         self.on_step("summarize")
-        return Summarized(analyzed, extract, headline_input, message)
+        return Summarized(analyzed, matches, extract, headline_input, message)
 
     def run_batch(
         self,

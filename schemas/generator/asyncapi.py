@@ -22,6 +22,11 @@ _TOPICS: dict[str, tuple[str, str, dict[str, Any]]] = {
         "One summary for each document, with the input's key or else its id.",
         {"headers": _schema("summary-headers"), "payload": _schema("summary")},
     ),
+    "alerts": (
+        "send",
+        "With --alerts: one for each document and list that was hit, with the summary's key.",
+        {"payload": _schema("alert")},
+    ),
     "dead-letters": ("send", "The inputs that have no summary, and why.", _DEAD_LETTER),
     "control": (
         "receive",

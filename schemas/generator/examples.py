@@ -6,9 +6,12 @@ from typing import Any
 from aiokafka import ConsumerRecord
 
 from stream_app.errors import DocumentError
+from stream_app.focus.entries import Entry
+from stream_app.focus.watchlist import Watchlist
 from stream_app.kafka.headers import Headers, headers_for
 from stream_app.kafka.processing.output_records import dead_letter
 from stream_app.messages import control
+from stream_app.messages.alert import build_alerts
 from stream_app.messages.reader import DocumentReader
 from stream_app.messages.status import Refusal, WorkerStatus
 from stream_app.messages.summary import encode
@@ -46,6 +49,7 @@ def examples() -> dict[str, Any]:
     return {
         **{f"document/{name}": document for name, document in _DOCUMENTS.items()},
         **{f"summary/{name}": _summary(document) for name, document in _DOCUMENTS.items()},
+        "alert/full": _alert(_DOCUMENTS["full"]),
         "summary-headers/plain": _as_text(headers_for(_record(b"{}"))),
         "dead-letter/invalid-json": _dead_letter(b'{"text": "The harbour'),
         **{f"control/{each.type}": json.loads(control.encode_control(each)) for each in _changes()},
@@ -59,6 +63,13 @@ def _summary(fields: dict[str, Any]) -> Any:
     return json.loads(encode(Pipeline(parse_model_file(_MODEL).build()).run(document).message))
 
 
+def _alert(fields: dict[str, Any]) -> Any:
+    watchlist = Watchlist([Entry("electric ferry", list="transport")])
+    pipeline = Pipeline(parse_model_file(_MODEL).build(), watchlist=watchlist)
+    result = pipeline.run(DocumentReader().from_record(fields, fallback_id=1))
+    return next(build_alerts(result.message, result.analyzed.text, result.matches.hits or []))
+
+
 def _changes() -> list[control.ControlMessage]:
     file = parse_model_file(_MODEL)
     return [
@@ -69,6 +80,7 @@ def _changes() -> list[control.ControlMessage]:
         control.Canary(model=file.id, share=0.1),
         control.Shadow(model=file.id),
         control.SetWatchlist(terms=["Port Eldon", "ferry"]),
+        control.SetEntries(lists=["acme"], entries=[{"name": "Velmar", "exclude": ["Velmar Street"]}]),
     ]
 
 

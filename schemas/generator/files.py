@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from schemas.generator.asyncapi import asyncapi
 from schemas.generator.examples import examples
 from schemas.generator.headers import DeadLetterHeaders, SummaryHeaders
+from stream_app.messages.alert import AlertMessage
 from stream_app.messages.control import CONTROL_MESSAGE
 from stream_app.messages.document import Document
 from stream_app.messages.status import WorkerStatus
@@ -21,6 +22,7 @@ TYPES: dict[str, TypeAdapter[Any]] = {
     "document": TypeAdapter(Document),
     "summary": TypeAdapter(SummaryMessage),
     "summary-headers": TypeAdapter(SummaryHeaders),
+    "alert": TypeAdapter(AlertMessage),
     "dead-letter": TypeAdapter(DeadLetterHeaders),
     "control": CONTROL_MESSAGE,
     "status": TypeAdapter(WorkerStatus),

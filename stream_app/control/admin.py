@@ -2,22 +2,24 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from stream_app.control.fleet import Fleet
-from stream_app.control.history import Entry, History, describe
+from stream_app.control.history import History, HistoryEntry, describe
 from stream_app.control.log import ControlLog
 from stream_app.control.names import check_script, resolve
 from stream_app.control.state import ControlState, apply, route_key
+from stream_app.control.watchlists import WatchlistLoader, upload_messages
 from stream_app.errors import UserError
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.entries import DEFAULT_LIST, Entry, Term, as_entry
+from stream_app.focus.watchlist import Watchlist
 from stream_app.kafka.clients import CONNECT_SECONDS, BrokerUnreachable, explained, open_producer
 from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
-from stream_app.messages.control import RouteField, control_message, encode_control
+from stream_app.messages.control import MAX_LISTS, RouteField, control_message, encode_control
 from stream_app.messages.status import WorkerStatus
 from stream_app.models.model_file import ModelFile
 
@@ -46,6 +48,7 @@ class ControlAdmin:
         self._clients = clients
         self._fleet: Fleet | None = None
         self._history = History()
+        self._watchlists = WatchlistLoader(log)
         self._lock = asyncio.Lock()
 
     async def state(self) -> ControlState:
@@ -57,16 +60,17 @@ class ControlAdmin:
             model, built_in = resolve(state, name)
             return built_in or await self.log.model_file(model)
 
-    async def watchlist(self) -> list[str]:
-        """The latest list that workers accept."""
-        async with self._current() as state:
-            for offset in reversed(state.watchlists):
-                terms = await self.log.watchlist_terms(offset)
-                with suppress(UserError):
-                    return list((await asyncio.to_thread(Watchlist, terms)).terms)
-            return []
+    async def entries(self) -> list[Entry | Term]:
+        """The latest version of each list that workers accept."""
+        async with self._current():
+            return await self._watchlists.entries()
 
-    async def history(self) -> list[Entry]:
+    async def watchlist(self) -> Watchlist | None:
+        """Those entries, ready to be looked for."""
+        async with self._current():
+            return await self._watchlists.watchlist()
+
+    async def history(self) -> list[HistoryEntry]:
         async with self._current():
             if self._history.generation != self.log.generation:
                 self._history = History(self.log.generation)
@@ -109,13 +113,24 @@ class ControlAdmin:
     async def shadow(self, name: str | None, note: str | None = None) -> Change:
         return await self._assign({"type": "shadow", "note": note}, name, lambda state: bool(state.shadow))
 
-    async def set_watchlist(self, terms: Sequence[str], note: str | None = None) -> Change:
-        fields = {"type": "watchlist", "terms": list(terms), "note": note}
-        encode_control(control_message(fields))
-        if terms:
-            await asyncio.to_thread(Watchlist, terms)
+    async def set_watchlist(self, entries: Sequence[Entry | Term | str], note: str | None = None) -> Change:
+        """Replace each list to which one of the entries belongs. A string is a plain term."""
+        checked = list(map(as_entry, entries))
+        messages = await asyncio.to_thread(upload_messages, checked, note)
         async with self._current() as state:
-            return await self._write(state, [fields], None)
+            return await self._write(state, messages, None)
+
+    async def clear_watchlist(self, lists: Sequence[str] = (), note: str | None = None) -> Change:
+        """Remove these lists, or with none all of them."""
+        async with self._current() as state:
+            if unknown := [name for name in lists if name not in state.lists]:
+                raise UserError(f"there is no list {unknown[0]!r}; see `watchlist show`")
+            names = list(lists or state.lists)
+            if set(names) <= {DEFAULT_LIST}:
+                return await self._write(state, upload_messages([], note), None)
+            groups = [names[first : first + MAX_LISTS] for first in range(0, len(names), MAX_LISTS)]
+            removals = [{"type": "entries", "lists": group, "entries": [], "note": note} for group in groups]
+            return await self._write(state, removals, None)
 
     async def wait(self, change: Change, timeout: float = 30.0) -> list[str]:
         """The workers that have switched. Raises UserError unless that is every live one."""
@@ -156,7 +171,11 @@ class ControlAdmin:
     async def _send(self, values: list[bytes]) -> list[int]:
         topic = self._kafka.control_topic
         try:
-            async with asyncio.timeout(2 * CONNECT_SECONDS), open_producer(self._kafka) as producer:
+            seconds = CONNECT_SECONDS * (1 + len(values))
+            async with (
+                asyncio.timeout(seconds),
+                open_producer(self._kafka, compression_type="gzip") as producer,
+            ):
                 return [(await producer.send_and_wait(topic, value, partition=0)).offset for value in values]
         except TimeoutError:
             raise BrokerUnreachable("the broker did not confirm the change; see `model history`") from None

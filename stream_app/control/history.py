@@ -14,6 +14,7 @@ from stream_app.messages.control import (
     Publish,
     Rollback,
     Route,
+    SetEntries,
     SetWatchlist,
     Shadow,
 )
@@ -21,7 +22,7 @@ from stream_app.messages.status import Refusal
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     offset: int
     timestamp_ms: int
     change: str | None = None
@@ -34,20 +35,20 @@ class History:
     """The entries of one generation of the log. Each call reads only the new ones."""
 
     generation: int = 0
-    _entries: list[Entry] = field(default_factory=list)
+    _entries: list[HistoryEntry] = field(default_factory=list)
     _state: ControlState = field(default_factory=ControlState)
 
-    async def read(self, log: ControlLog) -> list[Entry]:
+    async def read(self, log: ControlLog) -> list[HistoryEntry]:
         start = self._entries[-1].offset + 1 if self._entries else 0
         async for page in log.reader.between(start, log.next_offset):
             self._entries += [await asyncio.to_thread(self._entry, record) for record in page]
         return list(self._entries)
 
-    def _entry(self, record: ConsumerRecord) -> Entry:
+    def _entry(self, record: ConsumerRecord) -> HistoryEntry:
         self._state, outcome = step(self._state, record)
         if isinstance(outcome, Refusal):
-            return Entry(record.offset, record.timestamp, refused=outcome.reason)
-        return Entry(record.offset, record.timestamp, describe(outcome), outcome.note)
+            return HistoryEntry(record.offset, record.timestamp, refused=outcome.reason)
+        return HistoryEntry(record.offset, record.timestamp, describe(outcome), outcome.note)
 
 
 def describe(message: ControlMessage) -> str:
@@ -66,3 +67,9 @@ def describe(message: ControlMessage) -> str:
             return f"shadow {model}" if model else "end the shadow"
         case SetWatchlist(terms=terms):
             return f"set the watchlist, terms: {len(terms):,}" if terms else "clear the watchlist"
+        case SetEntries(lists=lists, entries=entries, part=part, parts=parts):
+            names = ", ".join(lists[:5]) + (f" and {len(lists) - 5} more" if len(lists) > 5 else "")
+            subject = f"the list{'s' * (len(lists) > 1)} {names}"
+            if parts > 1:
+                return f"set {subject}, part {part} of {parts}"
+            return f"set {subject}, entries: {len(entries):,}" if entries else f"remove {subject}"

@@ -7,8 +7,8 @@ from typing import TypeVar
 from stream_app.control.log import ControlLog
 from stream_app.control.routing import Routing
 from stream_app.control.state import explain, refusal
+from stream_app.control.watchlists import WatchlistLoader
 from stream_app.errors import UserError
-from stream_app.focus.queries import Watchlist
 from stream_app.messages.status import Refusal
 from stream_app.models.model import Model
 from stream_app.pipeline import warm_up
@@ -19,14 +19,12 @@ Built = TypeVar("Built")
 class Loader:
     def __init__(self, log: ControlLog, initial: Model, parser: str | None) -> None:
         self.refusals: list[Refusal] = []
-        self.watchlist_terms = 0
         self._log = log
         self._initial = initial
         self._parser = parser
         self._initial_is_warm = False
         self._models: dict[str, Model] = {}
-        self._watchlist: Watchlist | None = None
-        self._watchlist_place: tuple[int, int] | None = None
+        self._watchlists = WatchlistLoader(log)
         self._failures: dict[int, str] = {}
 
     async def load(self) -> Routing:
@@ -39,8 +37,9 @@ class Loader:
             canary=await self._newest([state.canary] if state.canary else []),
             canary_share=state.canary_share,
             shadow=await self._newest([state.shadow] if state.shadow else []),
-            watchlist=await self._newest_watchlist(state.watchlists),
+            watchlist=await self._watchlists.watchlist(),
         )
+        self._failures |= self._watchlists.failures
         in_use = {model for model, _ in routing.roles()}
         self._models = {key: model for key, model in self._models.items() if key in in_use}
         self.refusals = [refusal(offset, reason) for offset, reason in sorted(self._failures.items())]
@@ -70,23 +69,6 @@ class Loader:
             await asyncio.to_thread(warm_up, self._initial)
             self._initial_is_warm = True
         return self._initial
-
-    async def _newest_watchlist(self, offsets: Sequence[int]) -> Watchlist | None:
-        for offset in reversed(offsets):
-            try:
-                return await self._watchlist_at(offset)
-            except UserError as error:
-                self._failures[offset] = f"cannot use the watchlist: {error}"
-        self._watchlist, self._watchlist_place, self.watchlist_terms = None, None, 0
-        return None
-
-    async def _watchlist_at(self, offset: int) -> Watchlist | None:
-        place = (self._log.generation, offset)
-        if place != self._watchlist_place:
-            terms = await self._log.watchlist_terms(offset)
-            self._watchlist = await _in_thread(lambda: Watchlist(terms))
-            self._watchlist_place, self.watchlist_terms = place, len(terms)
-        return self._watchlist
 
 
 async def _in_thread(build: Callable[[], Built]) -> Built:

@@ -8,7 +8,7 @@ from aiokafka import ConsumerRecord
 from stream_app.control.state import ControlState, fold
 from stream_app.errors import UserError
 from stream_app.kafka.reader import TopicReader
-from stream_app.messages.control import ControlMessage, Publish, SetWatchlist, parse_control
+from stream_app.messages.control import ControlMessage, Publish, SetEntries, SetWatchlist, parse_control
 from stream_app.models.model_file import ModelFile
 
 Message = TypeVar("Message", bound=ControlMessage)
@@ -52,8 +52,9 @@ class ControlLog:
     async def model_file(self, model: str) -> ModelFile:
         return (await self._message_at(self.state.published[model], Publish)).model
 
-    async def watchlist_terms(self, offset: int) -> list[str]:
-        return (await self._message_at(offset, SetWatchlist)).terms
+    async def watchlist_part(self, offset: int) -> SetWatchlist | SetEntries:
+        kinds: tuple[type[SetWatchlist | SetEntries], ...] = (SetWatchlist, SetEntries)
+        return await self._message_at(offset, *kinds)
 
     async def _read_again(self) -> None:
         """The log has shrunk. Read all of it at once, so that a worker never runs an intermediate state."""
@@ -61,10 +62,10 @@ class ControlLog:
         self.generation += 1
         await self.read_to_end()
 
-    async def _message_at(self, offset: int, kind: type[Message]) -> Message:
+    async def _message_at(self, offset: int, *kinds: type[Message]) -> Message:
         record = next((each for each in self._latest if each.offset == offset), None)
         record = record or await self.reader.record_at(offset)
-        if record and isinstance(message := await asyncio.to_thread(parse_control, record.value), kind):
+        if record and isinstance(message := await asyncio.to_thread(parse_control, record.value), kinds):
             return message
         raise UserError(f"offset {offset} of {self.reader.topic} is gone from the broker; send it again")
 

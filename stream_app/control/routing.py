@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from stream_app.control.state import RouteKey, route_key
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.document import Document
 from stream_app.models.model import Model
 

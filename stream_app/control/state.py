@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from aiokafka import ConsumerRecord
 
 from stream_app.errors import UserError
+from stream_app.focus.entries import DEFAULT_LIST
 from stream_app.messages.control import (
     Activate,
     Canary,
@@ -18,6 +19,7 @@ from stream_app.messages.control import (
     Rollback,
     Route,
     RouteField,
+    SetEntries,
     SetWatchlist,
     Shadow,
     parse_control,
@@ -25,9 +27,12 @@ from stream_app.messages.control import (
 from stream_app.messages.status import Refusal
 
 KEPT_REFUSALS = 20
+KEPT_UPLOADS = 20
 REASON_LENGTH = 300
 
 RouteKey = tuple[RouteField, str]
+ListVersion = tuple[int, ...]  # the offsets of its parts
+UploadKey = tuple[str, int, tuple[str, ...]]  # its id, its number of parts and its lists
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,9 @@ class ControlState:
     canary: str | None = None
     canary_share: float = 0.0
     shadow: str | None = None
-    watchlists: tuple[int, ...] = ()  # offsets
+    lists: Mapping[str, tuple[ListVersion, ...]] = field(default_factory=dict)
+    # The latest uploads that still lack a part, each with the offsets of the parts that it has.
+    uploads: Mapping[UploadKey, Mapping[int, int]] = field(default_factory=dict)
     refusals: tuple[Refusal, ...] = ()  # the latest
     refused: int = 0
 
@@ -85,7 +92,9 @@ def apply(state: ControlState, message: ControlMessage, offset: int) -> ControlS
         case Rollback():
             return _roll_back(state, message.to)
         case SetWatchlist():
-            return replace(state, watchlists=(*state.watchlists, offset) if message.terms else ())
+            return _replace_lists(state, [DEFAULT_LIST], (offset,) if message.terms else None)
+        case SetEntries():
+            return _add_part(state, message, offset)
         case _ if message.model is not None and message.model not in state.published:
             raise UserError(f"no model with the id {message.model!r} was published")
         case Activate():
@@ -121,6 +130,26 @@ def _activate(state: ControlState, model: str) -> ControlState:
     if state.shadow == model:
         state = replace(state, shadow=None)
     return state if state.default == model else replace(state, defaults=(*state.defaults, model))
+
+
+def _add_part(state: ControlState, message: SetEntries, offset: int) -> ControlState:
+    key, uploads = (message.upload, message.parts, tuple(message.lists)), dict(state.uploads)
+    offsets = {**uploads.pop(key, {}), message.part: offset}
+    if len(offsets) < message.parts:
+        return replace(state, uploads=dict([*uploads.items(), (key, offsets)][-KEPT_UPLOADS:]))
+    version = (
+        tuple(offsets[part] for part in sorted(offsets)) if message.entries or message.parts > 1 else None
+    )
+    return _replace_lists(replace(state, uploads=uploads), message.lists, version)
+
+
+def _replace_lists(state: ControlState, names: list[str], version: ListVersion | None) -> ControlState:
+    lists = dict(state.lists)
+    for name in names:
+        earlier = lists.pop(name, ())
+        if version:
+            lists[name] = (*earlier, version)
+    return replace(state, lists=lists)
 
 
 def _roll_back(state: ControlState, model: str | None) -> ControlState:

@@ -44,7 +44,7 @@ class EmbeddedBroker:
             raise OSError("the embedded broker could not listen on loopback")
         library.rd_kafka_mock_group_initial_rebalance_delay_ms(self._cluster, 0)
         self.address = library.rd_kafka_mock_cluster_bootstraps(self._cluster).decode()
-        for topic in self._kafka.topics:
+        for topic in dict.fromkeys((*self._kafka.topics, *self._kafka.optional_topics)):
             partitions = partition_count(self._kafka, topic)
             library.rd_kafka_mock_topic_create(self._cluster, topic.encode(), partitions, 1)
         return self

@@ -51,15 +51,16 @@ class KafkaSettings:
     control_topic: str = ""
     status_topic: str = ""
     security: Security = field(default_factory=Security)
+    alerts_topic: str = ""
 
     def __post_init__(self) -> None:
-        for role in ("summaries", "dead-letters", "control", "status"):
+        for role in ("summaries", "dead-letters", "control", "status", "alerts"):
             name = f"{role.replace('-', '_')}_topic"
             object.__setattr__(self, name, getattr(self, name) or f"{self.prefix}.{role}")
         inputs = tuple(dict.fromkeys(self.documents_topics)) or (f"{self.prefix}.documents",)
         object.__setattr__(self, "documents_topics", inputs)
         self._check_addresses()
-        self._check_topics()
+        self.check_topics()
 
     @property
     def addresses(self) -> list[str]:
@@ -70,18 +71,30 @@ class KafkaSettings:
         outputs = (self.summaries_topic, self.dead_letters_topic)
         return (*self.documents_topics, *outputs, self.control_topic, self.status_topic)
 
+    @property
+    def optional_topics(self) -> tuple[str, ...]:
+        """Those that only some flags and commands bring into use."""
+        return (self.alerts_topic, self.undelivered_topic)
+
+    @property
+    def undelivered_topic(self) -> str:
+        """Where `notify` keeps the alerts that a webhook has not taken."""
+        return f"{self.alerts_topic}-undelivered"
+
+    def check_topics(self, *more: str) -> None:
+        """`more` are the optional topics that are in use."""
+        topics = (*self.topics, *more)
+        for name in (self.prefix, *topics):
+            if not _TOPIC.fullmatch(name):
+                raise UserError(f"{name!r} cannot name a topic: use up to 249 of a-z, A-Z, 0-9, . _ and -")
+            if topics.count(name) > 1:
+                raise UserError(f"the topic {name} is given two roles; each needs a topic of its own")
+
     def _check_addresses(self) -> None:
         for address in self.addresses:
             match = _ADDRESS.fullmatch(address)
             if not match or not 0 < int(match[1] or 9092) < 65536:
                 raise UserError("--broker must be HOST:PORT, or several with commas between them")
-
-    def _check_topics(self) -> None:
-        for name in (self.prefix, *self.topics):
-            if not _TOPIC.fullmatch(name):
-                raise UserError(f"{name!r} cannot name a topic: use up to 249 of a-z, A-Z, 0-9, . _ and -")
-            if self.topics.count(name) > 1:
-                raise UserError(f"the topic {name} is given two roles; each needs a topic of its own")
 
 
 @dataclass(frozen=True)

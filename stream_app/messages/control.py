@@ -15,9 +15,12 @@ from pydantic import (
 )
 
 from stream_app.errors import UserError
+from stream_app.focus.entries import DEFAULT_LIST, check_list_name
+from stream_app.messages.entries import EntryFields
 from stream_app.models.model_file import ModelFile, parse_model_file
 
 MAX_CONTROL_BYTES = 1_000_000
+MAX_LISTS = MAX_PARTS = 1000
 
 RouteField = Literal["source", "lang", "script"]
 ModelId = Annotated[
@@ -100,13 +103,41 @@ class Shadow(_Change):
 
 
 class SetWatchlist(_Change):
-    """Replaces the watchlist. An empty list clears it."""
+    """Replaces the list that is called `default` with plain terms. No terms remove it."""
 
     type: Literal["watchlist"] = "watchlist"
     terms: list[str] = Field(fail_fast=True)
 
 
-ControlMessage = Publish | Activate | Rollback | Route | Canary | Shadow | SetWatchlist
+class SetEntries(_Change):
+    """Replaces the named lists, and removes them if there are no entries.
+
+    Entries that do not fit in one message are sent in parts, which take effect when all have arrived.
+    """
+
+    type: Literal["entries"] = "entries"
+    lists: list[str] = Field(min_length=1, max_length=MAX_LISTS, fail_fast=True)
+    upload: str = Field(default="", max_length=100, description="The same in all parts, and in no others.")
+    part: int = Field(default=1, ge=1)
+    parts: int = Field(default=1, ge=1, le=MAX_PARTS)
+    entries: list[EntryFields | str] = Field(
+        fail_fast=True, description="A string is a plain term of `default`."
+    )
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.part > self.parts or (self.parts > 1 and not self.upload):
+            raise ValueError("part must be from 1 to parts, and several parts need an upload")
+        for name in self.lists:
+            check_list_name(name)
+        first = self.lists[0]
+        used = {DEFAULT_LIST if isinstance(each, str) else each.get("list", first) for each in self.entries}
+        if unnamed := used.difference(self.lists):
+            raise ValueError(f"an entry belongs to the list {min(unnamed)[:100]!r}, which is not in lists")
+        return self
+
+
+ControlMessage = Publish | Activate | Rollback | Route | Canary | Shadow | SetWatchlist | SetEntries
 CONTROL_MESSAGE: TypeAdapter[ControlMessage] = TypeAdapter(
     Annotated[ControlMessage, Field(discriminator="type")]
 )

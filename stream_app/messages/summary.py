@@ -7,7 +7,9 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from stream_app.features.registry import FEATURES, MUSE_FEATURES
 from stream_app.features.table import FeatureTable
-from stream_app.focus.queries import Matches
+from stream_app.focus.matching.scan import KEPT_MATCHES, TITLE
+from stream_app.focus.preference import Matches
+from stream_app.focus.queries import Match
 from stream_app.messages.analyzed import AnalyzedDocument
 from stream_app.messages.codecs import exact_json
 from stream_app.messages.dates import read_date, write_date
@@ -17,7 +19,7 @@ from stream_app.selection.extract import Extract
 from stream_app.selection.selector import Ranking
 from stream_app.text.truncation import join
 
-MAX_MATCHES = 200
+MAX_MATCHES = KEPT_MATCHES
 
 _SCORE_DIGITS = 6
 
@@ -44,7 +46,7 @@ class Explanation(TypedDict):
 
 
 class TermMatch(TypedDict):
-    """Where a term of the query or the watchlist stands in the text."""
+    """Where a term of the query or an entry of the watchlist stands."""
 
     term: str
     start: int
@@ -65,7 +67,11 @@ class SummaryMessage(TypedDict):
     headline: str
     keywords: Annotated[list[str], Field(description="Best first, as the text spells them.")]
     matches: NotRequired[Annotated[list[TermMatch], Field(description="With a query or a watchlist.")]]
-    watchlist: NotRequired[Annotated[list[str], Field(description="The watchlist's terms that were hit.")]]
+    title_matches: NotRequired[Annotated[list[TermMatch], Field(description="With offsets into the title.")]]
+    watchlist: NotRequired[Annotated[list[str], Field(description="The name of each entry that was hit.")]]
+    lists: NotRequired[
+        Annotated[list[str], Field(description="The lists of those entries, if there are any.")]
+    ]
     text: NotRequired[Annotated[str, Field(description="What the offsets refer to, with `include_text`.")]]
     explain: NotRequired[list[Explanation]]
     language: NotRequired[Annotated[str, Field(description="Detected, as BCP 47. Absent when unsure.")]]
@@ -108,11 +114,17 @@ def build_message(
         "headline": "",
         "keywords": [],
     }
-    if matches.queried is not None or matches.watched is not None:
-        first = sorted({*(matches.queried or ()), *(matches.watched or ())})[:MAX_MATCHES]
-        message["matches"] = [{"term": term, "start": start, "end": end} for start, end, term, _ in first]
-    if matches.watched is not None:
-        message["watchlist"] = list(dict.fromkeys(match.term for match in matches.watched))
+    if matches.queried is not None or matches.hits is not None:
+        every = sorted(
+            {*(matches.queried or ()), *(each for hit in matches.hits or () for each in hit.matches)}
+        )
+        message["matches"] = _first_matches([each for each in every if each.sentence != TITLE])
+        if text.title:
+            message["title_matches"] = _first_matches([each for each in every if each.sentence == TITLE])
+    if matches.hits is not None:
+        message["watchlist"] = list(dict.fromkeys(hit.entry.name for hit in matches.hits))
+    if matches.hits:
+        message["lists"] = sorted({hit.entry.list for hit in matches.hits})
     if options.include_text:
         message["text"] = text.source
     if explain:
@@ -134,6 +146,10 @@ def build_message(
 
 def has_unreadable_date(document: Document, message: SummaryMessage) -> bool:
     return document.published not in (None, "") and "published" not in message
+
+
+def _first_matches(matches: list[Match]) -> list[TermMatch]:
+    return [{"term": term, "start": start, "end": end} for start, end, term, _ in matches[:MAX_MATCHES]]
 
 
 def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explanation]:

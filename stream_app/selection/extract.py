@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_app.features.table import FeatureTable
-from stream_app.focus.queries import Matches, prefer
+from stream_app.focus.preference import Matches, prefer
 from stream_app.limits import Budget
 from stream_app.selection.budget import EXCLUDED, starting_budget
 from stream_app.selection.selector import Ranking, Selector

@@ -91,6 +91,9 @@ class AnalyzedText:
     title_terms: Ints  # the title's words in order; empty without a title
     title: str
 
+    # What `find_words` returned for the text and then the title, each with `PADDING` after it.
+    tokenized: tuple[Ints, Ints, Ints]
+
     @property
     def arrays(self) -> TextArrays:
         return TextArrays._make(_get_arrays(self))

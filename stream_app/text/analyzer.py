@@ -59,6 +59,7 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
         term_flags=term_flags,
         title_terms=words[TERM, count:-1],
         title=title,
+        tokenized=(codes, kinds, words),
         stem_hashes=stem_hashes,
         term_spans=term_spans,
     )

@@ -98,6 +98,8 @@ class ControlPlane:
         if changed:
             self._metrics.set_models(roles)
             logger.info("Models in use: %s", ", ".join(f"{model} ({role})" for model, role in sorted(roles)))
+        if routing.watchlist is not before.watchlist:
+            self._metrics.set_lists(routing.watchlist.lists if routing.watchlist else set())
         if routing.default.id != before.default.id and not at_start:
             self._metrics.swaps.inc()
         self._note_refusals(at_start)
@@ -106,7 +108,7 @@ class ControlPlane:
             model=routing.default.id,
             routes=[RouteInUse(by=by, value=value, model=m.id) for (by, value), m in routing.routes.items()],
             canary=routing.canary and CanaryInUse(model=routing.canary.id, share=routing.canary_share),
-            watchlist_terms=self._loader.watchlist_terms,
+            watchlist_terms=len(routing.watchlist.entries) if routing.watchlist else 0,
             refusals=self._refusals(),
             warnings=self._log_faults(),
         )

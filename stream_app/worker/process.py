@@ -102,7 +102,7 @@ class Worker:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _start_clients(self) -> None:
-        await ensure_topics(self._settings.kafka)
+        await ensure_topics(self._settings.kafka, *self._settings.topics)
         await self._control.start()
         try:
             await self._stream.start()

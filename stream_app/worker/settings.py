@@ -15,10 +15,21 @@ class WorkerSettings(GroupSettings):
     model: str = "default"
     parser: str | None = None
     processes: int = 1
+    alerts: bool = False
     http_host: str = "127.0.0.1"
     http_port: int = 6066
     stall_timeout: float = 60
 
+    @property
+    def topics(self) -> tuple[str, ...]:
+        """Those that this worker uses. It needs no rights on any other."""
+        return (*self.kafka.topics, *self._optional_topics)
+
+    @property
+    def _optional_topics(self) -> tuple[str, ...]:
+        return (self.kafka.alerts_topic,) if self.alerts else ()
+
     def __post_init__(self) -> None:
+        self.kafka.check_topics(*self._optional_topics)
         if self.embedded and (self.exactly_once or self.processes > 1 or self.kafka.security != Security()):
             raise UserError("--exactly-once, --processes, TLS and SASL need Apache Kafka, not --embedded")

@@ -15,6 +15,7 @@ from stream_app.errors import DocumentError, InternalError
 from stream_app.kafka.headers import WATCHLIST, headers_for
 from stream_app.kafka.processing.output_records import OutputRecord, dead_letter
 from stream_app.kafka.processing.stage import Stage
+from stream_app.messages.alert import build_alerts
 from stream_app.messages.document import Document, Options
 from stream_app.messages.summary import encode, has_unreadable_date
 from stream_app.models.model import Model
@@ -59,8 +60,15 @@ class SummarizingStage(Stage):
         if terms := message.get("watchlist"):
             headers.append((WATCHLIST, orjson.dumps(terms)))
         key = str(message["id"]).encode(errors="replace") if record.key is None else record.key
-        topic = self.settings.kafka.summaries_topic
-        return [OutputRecord(record, topic, key, value, headers, message["script"], message["model"])]
+        kafka, labels = self.settings.kafka, (message["script"], message["model"])
+        lists = message.get("lists", ())
+        outputs = [OutputRecord(record, kafka.summaries_topic, key, value, headers, *labels, lists=lists)]
+        if self.settings.alerts and summarized.matches.hits:
+            for alert in build_alerts(message, summarized.analyzed.text, summarized.matches.hits):
+                outputs.append(
+                    OutputRecord(record, kafka.alerts_topic, key, orjson.dumps(alert), headers_for(record))
+                )
+        return outputs
 
 
 class Summarizer:

@@ -5,6 +5,7 @@ import pytest
 from stream_app.control import fleet, loader
 from stream_app.control.admin import open_control
 from stream_app.errors import UserError
+from stream_app.focus.entries import Term
 from stream_app.kafka.clients import open_producer
 from stream_app.kafka.reader import TopicReader
 from stream_app.messages.status import WorkerStatus
@@ -26,7 +27,7 @@ async def test_every_change_reaches_the_workers_and_the_history(broker):
         assert await admin.wait(await admin.set_watchlist(["Ada"]), timeout=120) == ["w1", "w2"]
         assert plane.routing.roles() == {(a, "default"), (b, "route"), (b, "canary"), (b, "shadow")}
         assert (await admin.workers())[1] == plane.status()
-        assert await admin.watchlist() == ["Ada"]
+        assert await admin.entries() == [Term("Ada")]
         assert await admin.model_file("a") == model_file("a")
         history = await admin.history()
         assert [entry.change for entry in history] == [
@@ -68,7 +69,8 @@ async def test_a_mistake_is_refused_before_anything_is_written(embedded_kafka):
             (lambda: admin.canary("lead", 10), "share"),
             (lambda: admin.canary(None), "no such canary"),
             (lambda: admin.activate("lead", note="\udcff"), "note"),
-            (lambda: admin.set_watchlist(["name"] * 200_000), "over the limit"),
+            (lambda: admin.set_watchlist(["name", "***"]), "needs a letter"),
+            (lambda: admin.clear_watchlist(["acme"]), "no list 'acme'"),
         ):
             with pytest.raises(UserError, match=cause):
                 await mistake()

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from stream_app.cli.app import build_app
 from stream_app.cli.output import control_tables
-from stream_app.control.history import Entry
+from stream_app.control.history import HistoryEntry
 from stream_app.errors import UserError
 from stream_app.messages.status import WorkerStatus
 from tests.fixtures.brokers import new_topics
@@ -71,7 +71,7 @@ def test_a_change_creates_the_control_topic_and_a_question_does_not(apache_kafka
 def test_text_from_the_topics_stays_text_on_a_terminal(capsys, monkeypatch):
     monkeypatch.setattr(control_tables, "_printed_json", lambda *_: False)
     hostile = "[red]\x1b[2J"
-    control_tables.show_history([Entry(0, 2**63 - 1, "activate x", hostile)], as_json=False)
+    control_tables.show_history([HistoryEntry(0, 2**63 - 1, "activate x", hostile)], as_json=False)
     workers = [WorkerStatus(worker=name, control_offset=0, model=hostile, warnings=["gap"]) for name in "ab"]
     control_tables.show_workers(workers, as_json=False)
     shown = capsys.readouterr().out

@@ -122,7 +122,8 @@ async def test_a_watchlist_that_cannot_be_used_leaves_the_one_before(embedded_ka
     lists = [{"type": "watchlist", "terms": terms} for terms in (["Ada", "Quill"], [" "])]
     await write_control(embedded_kafka, *lists)
     async with running_plane(embedded_kafka) as plane, open_control(embedded_kafka) as admin:
-        assert list(plane.routing.watchlist.terms) == await admin.watchlist() == ["Ada", "Quill"]
+        assert list(plane.routing.watchlist.entries) == await admin.entries()
+        assert [term.name for term in await admin.entries()] == ["Ada", "Quill"]
         assert [refusal.offset for refusal in plane.status().refusals] == [1]
         await caught_up(plane, await write_control(embedded_kafka, {"type": "watchlist", "terms": []}))
         assert plane.routing.watchlist is None

@@ -187,7 +187,7 @@ def test_a_message_that_is_delivered_twice_counts_once(log):
     once = fold(ControlState(), log)
     twice = fold(ControlState(), [copy for record in log for copy in (record, record)])
     assert (list(twice.roles()), twice.defaults) == (list(once.roles()), once.defaults)
-    assert twice.watchlists[-1:] == once.watchlists[-1:]
+    assert twice.lists.get("default", ())[-1:] == once.lists.get("default", ())[-1:]
 
 
 def test_only_the_latest_refusals_are_kept():

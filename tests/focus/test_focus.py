@@ -4,7 +4,7 @@ import pytest
 
 from stream_app import load_model, summarize
 from stream_app.errors import UserError
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.document import Document, Options
 from stream_app.messages.summary import MAX_MATCHES
 from stream_app.pipeline import Pipeline
@@ -41,6 +41,18 @@ def watch(text, terms, **options):
         ("รถไฟสายเหนือจะหยุดให้บริการ", "สายเหนือ", ["สายเหนือ"]),
         ("किसानों को लाभ मिलेगा।", "किसानों लाभ", ["किसानों", "लाभ"]),
         ("The wall moved.", '"" * ?', []),
+        ("LG는 다리를 지었다.", "LG", ["LG"]),
+        ("They teach C++, C# and C.", "C", ["C"]),
+        ("They teach C++17, C# and C.", "c++ c#", ["C++", "C#"]),
+        ("The canal was on Canal+ today.", "Canal+", ["Canal+"]),
+        ("The canal was on Canal+ today.", "canal", ["canal"]),
+        ("It was Quill+Velmar again.", "Quill", ["Quill"]),
+        ("K&T raised its rates.", "K T", []),
+        ("I'm a fan of M&A, or M & A.", "M&A", ["M&A", "M & A"]),
+        ("Velmar&Eldonie signed.", "Eldonie", ["Eldonie"]),
+        ("Louis flew to St. Louis and St Louis.", "Louis", ["Louis"]),
+        ("Louis flew to St. Louis and St Paul.", "St. Louis", ["St. Louis"]),
+        ("Se on EU:n päätös.", "EU", ["EU"]),
     ],
 )
 def test_what_a_query_matches(text, query, expected):
@@ -79,6 +91,16 @@ def test_a_watchlist_tags_the_terms_hit_and_a_query_outranks_it():
 def test_matches_are_capped_and_tags_are_not():
     message = watch("The gate opened. " * 500 + "A wall fell.", ["gate", "wall"])
     assert (len(message["matches"]), message["watchlist"]) == (MAX_MATCHES, ["gate", "wall"])
+
+
+def test_the_title_is_searched_for_queries_and_terms():
+    document = {"title": "Velmar buys a ferry", "text": "The firm paid in cash."}
+    message = summarize(document, query="ferry", watchlist=["Velmar"])
+    assert message["title_matches"] == [
+        {"term": "Velmar", "start": 0, "end": 6},
+        {"term": "ferry", "start": 14, "end": 19},
+    ]
+    assert (message["matches"], message["watchlist"]) == ([], ["Velmar"])
 
 
 @pytest.mark.parametrize("term", ["", "***", "x" * 201])

@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 from schemas.generator.files import FOLDER, TYPES, expected_files
 from schemas.generator.headers import ERROR_CODES
 from stream_app.cli.demo.stories import load_stories
-from stream_app.kafka.settings import KafkaSettings
 from stream_app.models.model_file import BUILT_IN, read_model_file
+from stream_app.worker.settings import WorkerSettings
 from tests.fixtures.brokers import consume, produce
 from tests.fixtures.requirements import ROOT
 from tests.fixtures.workers import run_command
@@ -95,6 +95,7 @@ def test_every_error_code_in_the_source_is_in_the_schema_and_the_docs():
 
 def test_asyncapi_names_every_topic_and_only_files_that_exist():
     path = FOLDER / "asyncapi.json"
-    assert {channel["address"] for channel in load(path)["channels"].values()} == set(KafkaSettings().topics)
+    topics = set(WorkerSettings(alerts=True).topics)
+    assert {channel["address"] for channel in load(path)["channels"].values()} == topics
     referred = set(re.findall(r'"\$ref": "\./(.+)"', path.read_text(encoding="utf-8")))
     assert referred == {f"{name}.schema.json" for name in TYPES} - {"model.schema.json"}

@@ -6,7 +6,7 @@ import pytest
 
 from stream_app import pipeline
 from stream_app.control.routing import Routing
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.watchlist import Watchlist
 from stream_app.models.model_file import load_model, parse_model_file
 from stream_app.worker import summarizing
 from stream_app.worker.settings import WorkerSettings

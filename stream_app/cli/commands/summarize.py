@@ -1,7 +1,7 @@
 """`muse-stream summarize`"""
 
 from contextlib import closing
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,6 +15,10 @@ from stream_app.cli.options.documents import (
     with_reader,
 )
 from stream_app.cli.options.files import AsJson, Encoding, Jobs, Paths, are_several, read_records
+from stream_app.cli.options.watchlist import with_watchlist
+
+if TYPE_CHECKING:
+    from stream_app.focus.watchlist import Watchlist
 
 commands = typer.Typer()
 
@@ -22,9 +26,11 @@ commands = typer.Typer()
 @commands.command()
 @with_reader
 @with_defaults
+@with_watchlist
 def summarize(
     reader: Reader,
     defaults: Defaults,
+    watchlist: "Watchlist | None",
     files: Paths = None,
     model: ModelName = "default",
     parser: Parser = None,
@@ -42,7 +48,7 @@ def summarize(
 
     records = read_records(files, reader, encoding)
     several_files = are_several(files)
-    job = SummaryJob(reader, Pipeline(load_model(model, parser), defaults, explain=explain), several_files)
+    job = SummaryJob(reader, Pipeline(load_model(model, parser), defaults, watchlist, explain), several_files)
     show, problems = summary_printer(as_json), Problems()
     with closing(map_batches(job, records, jobs or default_processes())) as results:
         for lines, found in results:

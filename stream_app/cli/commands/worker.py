@@ -33,6 +33,7 @@ def worker(
     parser: Parser = None,
     processes: Annotated[int, flag("processes", "One for each core.", min=1, max=256, metavar="N")] = 1,
     exactly_once: Annotated[bool, flag("exactly-once", "Write in Kafka transactions.")] = False,
+    alerts: Annotated[bool, flag("alerts", "Send each watchlist hit to P.alerts.")] = False,
     http_host: Annotated[str, flag("http-host", "Where HTTP listens.", metavar="HOST")] = "127.0.0.1",
     http_port: Annotated[int, flag("http-port", "0 takes a free one.", min=0, max=65535, metavar="N")] = 6066,
     stall_timeout: Annotated[

@@ -31,6 +31,7 @@ def build_kafka(
     dead_letters_topic: Annotated[str, _topic("dead-letters")] = "",
     control_topic: Annotated[str, _topic("control")] = "",
     status_topic: Annotated[str, _topic("status")] = "",
+    alerts_topic: Annotated[str, _topic("alerts")] = "",
     tls: Annotated[bool, flag("tls", "Use TLS. A CA or certificate file implies it.", SECURITY)] = False,
     tls_ca_file: Annotated[Path | None, _file("tls-ca", "PEM certificates to trust.")] = None,
     tls_cert_file: Annotated[Path | None, _file("tls-cert", "A PEM certificate, for mutual TLS.")] = None,
@@ -53,18 +54,17 @@ def build_kafka(
         tls_ca_file=tls_ca_file,
         tls_cert_file=tls_cert_file,
         tls_key_file=tls_key_file,
-        tls_key_password=_secret(tls_key_password_file, "MUSE_STREAM_TLS_KEY_PASSWORD"),
+        tls_key_password=read_secret(tls_key_password_file, "MUSE_STREAM_TLS_KEY_PASSWORD"),
         sasl_mechanism=sasl_mechanism and sasl_mechanism.upper(),
         sasl_username=sasl_username,
-        sasl_password=_secret(sasl_password_file, "MUSE_STREAM_SASL_PASSWORD"),
+        sasl_password=read_secret(sasl_password_file, "MUSE_STREAM_SASL_PASSWORD"),
     )
     inputs = tuple(",".join(documents_topic or ()).replace(",", " ").split())
-    return KafkaSettings(
-        broker, prefix, inputs, summaries_topic, dead_letters_topic, control_topic, status_topic, security
-    )
+    outputs = (summaries_topic, dead_letters_topic, control_topic, status_topic)
+    return KafkaSettings(broker, prefix, inputs, *outputs, security, alerts_topic=alerts_topic)
 
 
-def _secret(file: Path | None, variable: str) -> str | None:
+def read_secret(file: Path | None, variable: str) -> str | None:
     """A secret is never a flag, because anyone on the machine can read a command line."""
     if file is None:
         return os.environ.get(variable)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from stream_app.cli.output.listing import print_table, printed_json, utc_time
 from stream_app.cli.output.terminal import counted
-from stream_app.control.history import Entry
+from stream_app.control.history import HistoryEntry
 from stream_app.control.state import ControlState
 from stream_app.messages.status import WorkerStatus
 from stream_app.models.model_file import BUILT_IN
@@ -24,7 +24,7 @@ def show_models(state: ControlState, as_json: bool) -> None:
     print_table(("Model", "Offset", "Used as"), rows, [*notes, f"Built in: {', '.join(BUILT_IN)}"])
 
 
-def show_history(entries: Sequence[Entry], as_json: bool) -> None:
+def show_history(entries: Sequence[HistoryEntry], as_json: bool) -> None:
     if printed_json(as_json, (map(asdict, entries))):
         return
     rows = [

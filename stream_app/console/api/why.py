@@ -1,7 +1,6 @@
 """Why this summary: a feed item or a pasted document, explained by one model or two."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from aiohttp import web
@@ -17,15 +16,14 @@ from stream_app.console.live.originals import ITEM_PATTERN, Original
 from stream_app.console.live.summaries import SummaryRecord
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.matching.scan import TITLE
+from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.analyzed import AnalyzedDocument, analyze_document
 from stream_app.messages.document import Document
 from stream_app.messages.reader import too_large
 from stream_app.models.model_file import ModelFile
 
 _ESCAPED_BYTES = 2  # JSON writes a line break or a quote in two bytes.
-
-_watchlist = lru_cache(maxsize=1)(Watchlist)
 
 
 class ExplainRequest(RequestFields):
@@ -56,8 +54,8 @@ class WhyApi:
             usual = original.summary.model if original else (await list_models(self.connection))["default"]
             names = [name for name in (asked.model or str(usual), asked.other) if name]
             files = [(name, await self._model(name)) for name in names]
-            terms = await self._watched()
-            return await self.analysis_pool.run(lambda: self._answer(asked, original, files, terms))
+            watchlist = await self._watchlist()
+            return await self.analysis_pool.run(lambda: self._answer(asked, original, files, watchlist))
 
     async def _model(self, name: str) -> ModelFile | UserError:
         """Return the error if the model cannot be loaded, so that the rest of the page is still shown."""
@@ -66,27 +64,28 @@ class WhyApi:
         except UserError as error:
             return error
 
-    async def _watched(self) -> tuple[str, ...]:
+    async def _watchlist(self) -> Watchlist | None:
         if not self.connection.is_up:
-            return ()
+            return None
         async with self.connection.control() as admin:
-            return tuple(await admin.watchlist())
+            return await admin.watchlist()
 
     def _answer(
         self,
         asked: ExplainRequest,
         original: Original | None,
         files: list[tuple[str, ModelFile | UserError]],
-        terms: tuple[str, ...],
+        watchlist: Watchlist | None,
     ) -> web.Response:
         document = original.document(self.settings.reader) if original else self._pasted(asked)
-        analyzed, watchlist = check_size(analyze_document(document)), _watchlist(terms) if terms else None
+        analyzed = check_size(analyze_document(document))
         sent = original.summary if original else None
         columns = [
             self._column(analyzed, name, file, watchlist, sent if sent and sent.model == name else None)
             for name, file in files
         ]
-        hits = [(hit.start, hit.end) for hit in watchlist.find(analyzed.text)] if watchlist else []
+        found = watchlist.find(analyzed.text, document.lang) if watchlist else []
+        hits = sorted({each[:2] for hit in found for each in hit.matches if each.sentence != TITLE})
         return json_response({"document": show_document(analyzed, hits), "columns": columns})
 
     def _pasted(self, asked: ExplainRequest) -> Document:

@@ -6,7 +6,7 @@ from stream_app.console.explain.labels import labelled
 from stream_app.console.highlights import highlight
 from stream_app.console.live.summaries import SummaryRecord
 from stream_app.errors import UserError
-from stream_app.focus.queries import Watchlist
+from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.analyzed import AnalyzedDocument
 from stream_app.messages.document import Options
 from stream_app.messages.summary import Explanation

@@ -1,5 +1,6 @@
 """The records that a stage writes, and what replaces one that is too large for its topic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from aiokafka import ConsumerRecord, TopicPartition
@@ -28,6 +29,7 @@ class OutputRecord:
     model: str = ""
     error_code: str | None = None
     partition: int | None = None  # By default the key decides, or without a key the source's partition.
+    lists: Sequence[str] = ()  # The watchlists that a summary hit.
 
     @property
     def size(self) -> int:
@@ -43,7 +45,7 @@ def dead_letter(source: ConsumerRecord, topic: str, code: str, message: str) -> 
 def smaller(output: OutputRecord, dead_letters_topic: str) -> OutputRecord | None:
     """What to send when a topic refuses this record for its size. None if nothing smaller exists."""
     if output.error_code is None:
-        message = f"the summary, of {output.size} bytes, is too large for the summaries topic"
+        message = f"a result of {output.size} bytes is too large for the topic {output.topic}"
         return dead_letter(output.source, dead_letters_topic, "result_too_large", message)
     headers = {name: value or b"" for name, value in output.headers if name in OWN_HEADERS}
     if ERROR_TRUNCATED in headers:

@@ -10,6 +10,7 @@ REPEAT_SECONDS = 5
 # Each warning from these loggers describes a different fault, so none is dropped.
 _NEVER_RATE_LIMITED = (
     "stream_app.control",
+    "stream_app.notify",
     "stream_app.worker.control_plane",
     "stream_app.worker.status_reporter",
 )

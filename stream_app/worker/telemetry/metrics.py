@@ -44,6 +44,7 @@ class Metrics:
         self.expired_records = Counter(
             "expired_records", "Input records that the broker deleted before they were read.", **ours
         )
+        self._hits = Counter("watchlist_hits", "Summaries delivered with a hit, by list.", ["list"], **ours)
         self.stage_seconds = Counter("stage_seconds", "Time spent in each stage.", ["stage"], **ours)
         self.latency = Histogram(
             "latency_seconds",
@@ -64,6 +65,7 @@ class Metrics:
             buckets=_SHARE_BUCKETS,
             **ours,
         )
+        self._lists: set[str] = set()
         self._series_by_model: dict[str, set[tuple[str, str, str]]] = {}
 
     def count_steps(self, seconds_by_step: Mapping[str, float]) -> None:
@@ -77,6 +79,8 @@ class Metrics:
             self.count_documents(script, model, "dead_letter" if code else "summarized", count)
             if code:
                 self.dead_letters.labels(code).inc(count)
+        for name, count in collections.Counter(name for output in delivered for name in output.lists).items():
+            self._hits.labels(name).inc(count)
         now = time.time()
         for output in delivered:
             if output.source.timestamp > 0:
@@ -91,6 +95,14 @@ class Metrics:
         if len(self._series_by_model) > MAX_MODEL_LABELS:
             for labels in self._series_by_model.pop(next(iter(self._series_by_model))):
                 self._documents.remove(*labels)
+
+    def set_lists(self, names: set[str]) -> None:
+        """Each list starts at 0, so that its first hit shows as a rise. A removed list loses its series."""
+        for name in self._lists - names:
+            self._hits.remove(name)
+        for name in names:
+            self._hits.labels(name)
+        self._lists = names
 
     def set_models(self, in_use: Iterable[tuple[str, str]]) -> None:
         """Replace the (model id, role) pairs. A role is default, route, canary or shadow."""

@@ -1,0 +1,1 @@
+"""The inflected forms and spelling variants of a name."""
