@@ -1,0 +1,1 @@
+"""Posts the alerts on Kafka to a webhook."""
