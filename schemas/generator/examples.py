@@ -17,6 +17,7 @@ from stream_app.messages.status import Refusal, WorkerStatus
 from stream_app.messages.summary import encode
 from stream_app.models.model_file import parse_model_file
 from stream_app.pipeline import Pipeline
+from stream_app.stories.tracker import StoryTracker
 
 # The texts are model-written fiction.
 _DOCUMENTS: dict[str, dict[str, Any]] = {
@@ -50,6 +51,7 @@ def examples() -> dict[str, Any]:
         **{f"document/{name}": document for name, document in _DOCUMENTS.items()},
         **{f"summary/{name}": _summary(document) for name, document in _DOCUMENTS.items()},
         "alert/full": _alert(_DOCUMENTS["full"]),
+        **_story(),
         "summary-headers/plain": _as_text(headers_for(_record(b"{}"))),
         "dead-letter/invalid-json": _dead_letter(b'{"text": "The harbour'),
         **{f"control/{each.type}": json.loads(control.encode_control(each)) for each in _changes()},
@@ -68,6 +70,19 @@ def _alert(fields: dict[str, Any]) -> Any:
     pipeline = Pipeline(parse_model_file(_MODEL).build(), watchlist=watchlist)
     result = pipeline.run(DocumentReader().from_record(fields, fallback_id=1))
     return next(build_alerts(result.message, result.analyzed.text, result.matches.hits or []))
+
+
+def _story() -> dict[str, Any]:
+    tracker = StoryTracker(parse_model_file(_MODEL).build())
+    first = {**_DOCUMENTS["full"], "options": None}
+    text = "The electric ferry that entered service on Monday carries 350 passengers, its owner said."
+    later = {"id": "b-4", "title": "New electric ferry carries 350", "text": text, "source": "courier"}
+    tracker.add(first)
+    return {
+        "story/new-figure": tracker.add(later),
+        "story/copy": tracker.add({**first, "id": "c-9", "source": "bugle", "url": None}),
+        "digest/story": tracker.digest()[0],
+    }
 
 
 def _changes() -> list[control.ControlMessage]:

@@ -14,6 +14,7 @@ from stream_app.messages.alert import AlertMessage
 from stream_app.messages.control import CONTROL_MESSAGE
 from stream_app.messages.document import Document
 from stream_app.messages.status import WorkerStatus
+from stream_app.messages.story import DigestStory, StoryEvent
 from stream_app.messages.summary import SummaryMessage
 from stream_app.models.model_file import ModelFile
 
@@ -23,6 +24,8 @@ TYPES: dict[str, TypeAdapter[Any]] = {
     "summary": TypeAdapter(SummaryMessage),
     "summary-headers": TypeAdapter(SummaryHeaders),
     "alert": TypeAdapter(AlertMessage),
+    "story": TypeAdapter(StoryEvent),
+    "digest": TypeAdapter(DigestStory),
     "dead-letter": TypeAdapter(DeadLetterHeaders),
     "control": CONTROL_MESSAGE,
     "status": TypeAdapter(WorkerStatus),

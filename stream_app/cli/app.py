@@ -16,7 +16,10 @@ from stream_app.errors import UserError
 from stream_app.jit import cold_start
 
 # --help lists the commands in the order in which a new user needs them.
-ORDER = "demo summarize worker send poll tail console model watchlist notify dead-letters train evaluate"
+ORDER = """
+    demo summarize stories digest worker send poll tail console model watchlist notify dead-letters train
+    evaluate
+"""
 
 
 class _OrderedGroup(TyperGroup):

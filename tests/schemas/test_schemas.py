@@ -98,4 +98,8 @@ def test_asyncapi_names_every_topic_and_only_files_that_exist():
     topics = set(WorkerSettings(alerts=True).topics)
     assert {channel["address"] for channel in load(path)["channels"].values()} == topics
     referred = set(re.findall(r'"\$ref": "\./(.+)"', path.read_text(encoding="utf-8")))
-    assert referred == {f"{name}.schema.json" for name in TYPES} - {"model.schema.json"}
+    assert referred == {f"{name}.schema.json" for name in TYPES} - {
+        "model.schema.json",
+        "digest.schema.json",
+        "story.schema.json",
+    }

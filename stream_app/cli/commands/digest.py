@@ -1,0 +1,104 @@
+"""`muse-stream digest`"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from stream_app.cli.options.documents import (
+    Defaults,
+    ModelName,
+    Parser,
+    Reader,
+    flag,
+    with_defaults,
+    with_reader,
+)
+from stream_app.cli.options.files import Encoding, Jobs
+from stream_app.cli.options.stories import StoryOptions, with_story_options
+from stream_app.cli.options.watchlist import with_watchlist
+from stream_app.cli.output.terminal import counted, warn
+from stream_app.errors import UserError
+
+if TYPE_CHECKING:
+    from stream_app.focus.watchlist import Watchlist
+
+commands = typer.Typer()
+
+
+@commands.command()
+@with_reader
+@with_defaults
+@with_story_options
+@with_watchlist
+def digest(
+    reader: Reader,
+    defaults: Defaults,
+    story_options: StoryOptions,
+    watchlist: "Watchlist | None",
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="FILE",
+            help="Documents, as for summarize. - is standard input.",
+            show_default=False,
+            readable=False,
+        ),
+    ] = None,
+    output_format: Annotated[
+        Literal["markdown", "html", "json"], flag("format", "How the brief is written.")
+    ] = "markdown",
+    top: Annotated[int, flag("top", "How many stories. 0 is all.", min=0, metavar="N")] = 10,
+    since: Annotated[
+        str | None, flag("since", "Only stories with news since a date, or in the last 24h.", metavar="TIME")
+    ] = None,
+    watch: Annotated[
+        list[str] | None,
+        flag("watch", "Only stories that hit this list or name. Repeatable.", metavar="NAME"),
+    ] = None,
+    group_by: Annotated[
+        str | None, flag("group-by", "Take each document's story from a field.", metavar="PATH")
+    ] = None,
+    title: Annotated[str, flag("title", "The brief's heading.", metavar="TEXT")] = "News brief",
+    model: ModelName = "default",
+    parser: Parser = None,
+    jobs: Jobs = None,
+    encoding: Encoding = None,
+) -> None:
+    """Write a brief of the top stories."""
+    from stream_app.cli.output.brief import print_digest
+    from stream_app.cli.story_files import SignatureJob
+    from stream_app.cli.summary_job import Problems
+    from stream_app.models.model_file import load_model
+    from stream_app.pipeline import Pipeline
+    from stream_app.stories.digest import DigestQuery, Since, make_digest
+    from stream_app.stories.engine import StoryEngine
+
+    settings = replace(story_options.settings(defaults.budget), forgets=False)
+    query = DigestQuery(top, Since.read(since) if since else None, [name.strip() for name in watch or ()])
+    if not files:
+        raise UserError("name the files of documents, or give - for standard input")
+    pipeline = Pipeline(load_model(model, parser), defaults, _with_names(watchlist, query.watch))
+    encoder = story_options.load_encoder()
+    job = SignatureJob(reader, pipeline, files, encoder, story_options.scope_path, group_by)
+    engine, problems, unnamed = StoryEngine(settings), Problems(), 0
+    for signature, story in job.run(encoding, jobs, problems):
+        engine.apply(signature, story)
+        unnamed += story is None
+    if group_by and unnamed:
+        warn(f"{counted(unnamed, 'document')} had nothing at {group_by}, and went by their text")
+    print_digest(make_digest(engine.store.stories.values(), settings, query), output_format, title)
+    raise typer.Exit(problems.finish())
+
+
+def _with_names(watchlist: "Watchlist | None", names: Collection[str]) -> "Watchlist | None":
+    """A watched name that is neither an entry nor a list is looked for too."""
+    from stream_app.focus.entries import Entry
+    from stream_app.focus.watchlist import Watchlist
+
+    entries = watchlist.entries if watchlist else ()
+    known = {name.casefold() for entry in entries for name in (entry.name, entry.list)}
+    missing = [Entry(name) for name in names if name.casefold() not in known]
+    return Watchlist([*entries, *missing]) if missing else watchlist

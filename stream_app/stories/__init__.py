@@ -1,0 +1,1 @@
+"""Groups documents into stories, finds copies and new facts, and summarizes each story."""

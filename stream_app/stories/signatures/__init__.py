@@ -1,0 +1,1 @@
+"""Reduces an analyzed document to what the story stage needs."""

@@ -1,0 +1,1 @@
+"""Summarizes a story with its documents' own sentences."""

@@ -1,0 +1,163 @@
+"""Chooses the passages that cover most of what a story's documents agree on.
+
+The concepts are stems and pairs of stems. Each weighs the documents that have it, the later and the nearer
+their start the more. Passages are taken greedily, by new weight for their length.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
+from stream_app.jit.hash_table import add, new_table
+from stream_app.stories.arrays import mix
+from stream_app.stories.signatures.signature import (
+    CHARS,
+    ELIGIBLE,
+    FLAGS,
+    KIND,
+    NEEDS,
+    NUMBER,
+    STEM,
+    TITLE,
+    WORDS,
+)
+from stream_app.stories.summary.figures import Pool
+from stream_app.stories.summary.passages import POSITION
+
+# What a concept gains in a document's first sentence; what a pair weighs; and one that no other document has.
+_EARLY_CONCEPT, _PAIR_WEIGHT, _UNSHARED_WEIGHT = 2.0, 0.7, 0.15
+_LENGTH_POWER = 0.7
+# What a passage gains as its document's first, as the summary's opening, and after the one before it.
+_EARLY_PASSAGE, _OPENING_BONUS, _FOLLOWING_BONUS = 1.5, 3.0, 1.3
+_TITLE_BONUS = 1.5
+# A passage is told already if the summary has this share of its words, or the second share and a figure.
+_TOLD_SHARE, _TOLD_SHARE_WITH_FIGURE = 0.5, 0.35
+# Beyond a document's first sentences, a passage needs this share of words that others use too.
+_LEAD_SENTENCES, _SUPPORTED_SHARE = 3, 0.3
+
+
+class Concepts(NamedTuple):
+    slots: Ints  # for each token, the slots of its stem and of the pair that it ends
+    weights: Floats
+    holders: Ints  # how many documents have each
+
+
+@kernel
+def weigh_concepts(pool: Pool, recency: Floats) -> tuple[Ints, Floats, Ints]:
+    table = new_table(2 * len(pool.tokens))
+    # A sentence's first token ends no pair, and gets the spare slot after the table's.
+    spare, size = len(table.keys), 0
+    slots = np.full((len(pool.tokens), 2), spare, np.int32)
+    weights, holders = np.zeros(spare + 1, np.float64), np.zeros(spare + 1, np.int32)
+    counted = np.zeros(spare, np.int32)
+    for document in range(len(recency)):
+        for row in range(pool.first_rows[document], pool.first_rows[document + 1]):
+            weight = recency[document] * (1 + _EARLY_CONCEPT / (1 + pool.table[row, POSITION]))
+            for place in range(pool.first_tokens[row], pool.first_tokens[row + 1]):
+                stem = pool.tokens[place] & STEM
+                for is_pair in range(1 + (place > pool.first_tokens[row])):
+                    key = mix(pool.tokens[place - 1] & STEM, stem) if is_pair else stem
+                    slot = slots[place, is_pair] = add(table, np.uint64(key), size)
+                    size += slot == size
+                    if counted[slot] <= document:
+                        counted[slot] = document + 1
+                        weights[slot] += weight * (_PAIR_WEIGHT if is_pair else 1)
+                        holders[slot] += 1
+    for slot in range(size):
+        weights[slot] *= _UNSHARED_WEIGHT if holders[slot] == 1 else 1
+    return slots, weights, holders
+
+
+@kernel
+def choose_headline(pool: Pool, concepts: Concepts, recency: Floats, outdated: Ints) -> int:
+    """The document whose headline has the story's main words. The latest one's is never outdated."""
+    best, best_score = 0, -1.0
+    for document in range(len(recency)):
+        row, score = pool.first_rows[document], 0.0
+        for place in range(pool.first_tokens[row], pool.first_tokens[row + 1]):
+            score += concepts.weights[concepts.slots[place, 0]]
+        score *= recency[document] ** 2 / np.sqrt(3 + pool.first_tokens[row + 1] - pool.first_tokens[row])
+        score *= _TITLE_BONUS if pool.table[row, FLAGS] & TITLE else 1
+        if not outdated[row] and score >= best_score:
+            best, best_score = document, score
+    return best
+
+
+@kernel_helper
+def _is_supported(pool: Pool, concepts: Concepts, row: int) -> bool:
+    first, last = pool.first_tokens[row], pool.first_tokens[row + 1]
+    shared = 0
+    for place in range(first, last):
+        shared += concepts.holders[concepts.slots[place, 0]] > 1
+    is_alone = len(pool.first_rows) == 2
+    is_early = pool.table[row, POSITION] < _LEAD_SENTENCES
+    return bool(is_alone or is_early or shared >= _SUPPORTED_SHARE * (last - first))
+
+
+@kernel_helper
+def _gain(pool: Pool, concepts: Concepts, covered: Ints, row: int) -> float:
+    """The weight that a passage adds, or -1 if the summary has told it."""
+    first, last = pool.first_tokens[row], pool.first_tokens[row + 1]
+    gain, told, has_told_figure = 0.0, 0, False
+    for place in range(first, last):
+        stem, pair = concepts.slots[place, 0], concepts.slots[place, 1]
+        gain += concepts.weights[stem] * (1 - covered[stem]) + concepts.weights[pair] * (1 - covered[pair])
+        told += covered[stem]
+        has_told_figure |= covered[stem] > 0 and pool.tokens[place] & KIND == NUMBER
+    return (
+        -1 if told >= (_TOLD_SHARE_WITH_FIGURE if has_told_figure else _TOLD_SHARE) * (last - first) else gain
+    )
+
+
+@kernel
+def choose_passages(
+    pool: Pool, concepts: Concepts, recency: Floats, outdated: Ints, limits: tuple[int, int, int]
+) -> Ints:
+    """Each row's turn in the choosing, from 1, or 0. `limits` are of words, characters and sentences."""
+    table = pool.table
+    # Each passage pays for a joining space, which the last does not need.
+    words_left, chars_left, sentences_left = limits[0], limits[1] + 1, limits[2]
+    turns, covered = np.zeros(len(table), np.int32), np.zeros(len(concepts.weights), np.int32)
+    is_candidate = np.zeros(len(table), np.bool_)
+    for row in range(len(table)):
+        is_candidate[row] = table[row, FLAGS] & ELIGIBLE > 0 and _is_supported(pool, concepts, row)
+    for turn in range(1, len(table)):
+        best, best_score = -1, 0.0
+        for document in range(len(recency)):
+            for row in range(pool.first_rows[document] + 1, pool.first_rows[document + 1]):
+                # Bit 0 is the passage itself, and the others are those before it that it needs.
+                group, member = (table[row, NEEDS] << 1 | 1) * is_candidate[row], row
+                gain, words, chars, sentences = 0.0, 0, 0, 0
+                while group and is_candidate[row]:
+                    if group & 1 and not turns[member]:
+                        words, chars = words + table[member, WORDS], chars + table[member, CHARS] + 1
+                        sentences += 1
+                        added = _gain(pool, concepts, covered, member)
+                        gain += added
+                        fits = words <= words_left and chars <= chars_left and sentences <= sentences_left
+                        is_candidate[row] = fits and added >= 0 and not outdated[member]
+                    group, member = group >> 1, member - 1
+                if is_candidate[row] and sentences:
+                    score = gain / chars**_LENGTH_POWER * recency[document]
+                    score *= 1 + _EARLY_PASSAGE / (1 + table[row, POSITION])
+                    score *= _FOLLOWING_BONUS if turns[row - 1] else 1
+                    # A summary opens as a report does, and with the latest state of things.
+                    if turn == 1:
+                        score *= recency[document] * (_OPENING_BONUS if table[row, POSITION] == 0 else 1)
+                    if score > best_score:
+                        best, best_score = row, score
+        if best < 0:
+            break
+        group, member = table[best, NEEDS] << 1 | 1, best
+        while group:
+            if group & 1 and not turns[member]:
+                turns[member], sentences_left = turn, sentences_left - 1
+                words_left, chars_left = (
+                    words_left - table[member, WORDS],
+                    chars_left - table[member, CHARS] - 1,
+                )
+                for place in range(pool.first_tokens[member], pool.first_tokens[member + 1]):
+                    covered[concepts.slots[place, 0]] = covered[concepts.slots[place, 1]] = 1
+            group, member = group >> 1, member - 1
+    return turns
