@@ -57,7 +57,7 @@ class InputTopic:
     async def deliver(self, records: list[Record]) -> list[Record]:
         try:
             return await self.sender.send(records)
-        except (UserError, KafkaError) as error:
+        except (UserError, KafkaError, OSError) as error:
             cause = str(error) if isinstance(error, UserError) else type(error).__name__
             raise DeliveryError(f"Kafka did not acknowledge the entries: {cause}") from None
 

@@ -13,7 +13,7 @@ from stream_app.messages.html_document import as_plain_text
 from stream_app.messages.reader import DocumentReader
 from stream_app.sources.feeds.entry import Content
 from stream_app.sources.feeds.reading import parse_feed
-from stream_app.sources.markup_encoding import decode_markup
+from stream_app.sources.markup_encoding import decode_response
 from stream_app.sources.record import Record
 
 _SHORTEST_STORY = 600  # characters
@@ -39,7 +39,7 @@ class ParsedFeed(NamedTuple):
 
 def read_entries(data: bytes, charset: str | None, address: str, reader: DocumentReader) -> ParsedFeed:
     """Oldest first, if all have dates. `address` is where the feed was found."""
-    feed = parse_feed(data, served=charset)
+    feed = parse_feed(decode_response(data, charset))
     entries, problems = {}, []
     for item, body in enumerate(feed.entries, 1):
         try:
@@ -55,7 +55,7 @@ def read_entries(data: bytes, charset: str | None, address: str, reader: Documen
 
 def read_article(data: bytes, charset: str | None, teaser: Document, reader: DocumentReader) -> Document:
     """The entry with its page's text. Raises `DocumentError` if the page has no more to say."""
-    text = decode_markup(data, served=charset)
+    text = decode_response(data, charset)
     fields = {**dict(teaser), "text": text, "format": "html-page"}
     if teaser.title and teaser.format == "text":
         fields["title"] = html.escape(teaser.title, quote=False)

@@ -96,8 +96,9 @@ class Poller:
             return
         address = str(response.url.with_user(None))
         parsed = await self.parsers.run(read_entries, response.body, response.charset, address, self.reader)
-        for problem in parsed.problems:
-            self._refuse(state, problem)
+        if problems := parsed.problems:
+            state.refused += len(problems)
+            self._fail(state, problems[0] + (f" (and {len(problems) - 1} more)" if problems[1:] else ""))
         unsent, now = self.state_file.unsent(state, parsed.entries), time.time()
         size = _ARTICLE_BATCH if self.articles else _BATCH
         for start in range(0, len(unsent), size):
@@ -117,7 +118,8 @@ class Poller:
                 value = self.reader.encode(entry.document, state_format=True)
                 ready.append((entry, Record(f"{state.feed}: {entry.key}", value)))
             except DocumentError as error:
-                self._refuse(state, f"{entry.key}: {error}")
+                state.refused += 1
+                self._fail(state, f"{entry.key}: {error}")
         # Stopping between the delivery and its record would send these entries again at the next start.
         delivery = asyncio.create_task(self._deliver(state, ready, now))
         self._deliveries.add(delivery)
@@ -139,10 +141,6 @@ class Poller:
                 state.teasers += 1
                 self.report(f"{state.feed}: sending the feed's own text for {entry.key}: {error}")
         return entry
-
-    def _refuse(self, state: FeedState, cause: str) -> None:
-        state.refused += 1
-        self._fail(state, cause)
 
     def _fail(self, state: FeedState, cause: str) -> None:
         self.has_failed = True

@@ -126,6 +126,8 @@ def open_state(path: Path, read_only: bool = False) -> Iterator[StateFile]:
     """Any number of readers, but one poller: a second would send each entry again."""
     if read_only and not path.is_file():
         raise UserError(f"no feed has been polled with the state file {path}; see --state")
+    if not path.parent.is_dir():
+        raise UserError(f"the folder of {path} does not exist; see --state")
     try:
         with ExitStack() as stack:
             if not read_only:

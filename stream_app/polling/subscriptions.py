@@ -8,7 +8,7 @@ from typing import NamedTuple
 from yarl import URL
 
 from stream_app.errors import DocumentError, UserError
-from stream_app.sources.markup_encoding import decode_markup
+from stream_app.sources.markup_encoding import decode_file
 from stream_app.sources.opening import check_encoding
 from stream_app.text.html.tree import parse_html
 
@@ -91,7 +91,7 @@ def _read(path: Path, encoding: str | None) -> str:
             data = stream.read(MAX_LIST_BYTES + 1)
         if len(data) > MAX_LIST_BYTES:
             raise UserError(f"{path}: a list of feeds is limited to {MAX_LIST_BYTES:,} bytes")
-        return decode_markup(data, encoding)
+        return decode_file(data, encoding)
     except DocumentError as error:
         raise UserError(f"{path}: {error}") from None
     except OSError as error:

@@ -2,35 +2,53 @@
 
 import json
 import re
+from contextlib import suppress
 
 import turbohtml
 import turbohtml.detect  # Registers the codecs of the Encoding Standard.
 
+from stream_app.errors import DocumentError
 from stream_app.sources.opening import undecodable
 
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.:-]+)""")
 _HEAD_BYTES = 50_000
 
 
-def decode_markup(data: bytes, named: str | None = None, served: str | None = None) -> str:
-    """`named` is the user's word, and final. `served` is a server's, for markup that declares none."""
+def decode_file(data: bytes, named: str | None) -> str:
+    """`named` is the user's word, and final. Raises `DocumentError`."""
     try:
-        if encoding := named or (marked if (marked := json.detect_encoding(data)) != "utf-8" else None):
-            return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise undecodable(named) from None
-    # Saving a page often turns it into UTF-8 and leaves its declaration. ISO-2022-JP only looks like UTF-8.
-    text = data.decode(errors="replace")
-    if text.count("\ufffd") == data.count("\ufffd".encode()) and b"\x1b$" not in data:
-        return text
-    try:
-        text = data.decode(_declared(data, served), errors="replace")
+        text = data.decode(named).removeprefix("\ufeff") if named else _decode(data, None)
     except (LookupError, UnicodeError):
-        raise undecodable(None) from None
-    # A stray byte costs one character, but a wrong declaration would cost most that are not ASCII.
-    if 2 * text.count("\ufffd") > len(text) - len(text.encode("ascii", errors="ignore")):
+        raise undecodable(named) from None
+    if not named and _is_mostly_lost(data, text):
         raise undecodable(None)
     return text
+
+
+def decode_response(data: bytes, charset: str | None) -> str:
+    """`charset` is the server's, for markup that declares none. Raises `DocumentError`."""
+    with suppress(LookupError, UnicodeError):
+        text = _decode(data, charset)
+        # Nobody can name the encoding here, and a few bad quotation marks should not cost a whole feed.
+        if not _is_mostly_lost(data, text) or text.count("\ufffd") < len(text) / 200:
+            return text
+    raise DocumentError("invalid_encoding", "not in UTF-8, nor in an encoding that it declares")
+
+
+def _decode(data: bytes, served: str | None) -> str:
+    if (marked := json.detect_encoding(data)) != "utf-8":
+        return data.decode(marked, errors="replace")
+    # Saving a page often turns it into UTF-8 and leaves its declaration. ISO-2022-JP only looks like UTF-8.
+    if b"\x1b$" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    return data.decode(_declared(data, served), errors="replace")
+
+
+def _is_mostly_lost(data: bytes, text: str) -> bool:
+    """A stray byte costs one character, but a wrong declaration costs most of those that are not ASCII."""
+    lost = text.count("\ufffd") - data.count("\ufffd".encode())
+    return 2 * lost > len(text) - len(text.encode("ascii", errors="ignore"))
 
 
 def _declared(data: bytes, served: str | None) -> str:

@@ -17,13 +17,13 @@ def read_text(stream: TextIO, encoding: str | None, limit: SizeLimit) -> Body:
 
 
 def read_page(stream: io.BufferedReader, encoding: str | None, limit: SizeLimit) -> Body:
-    from stream_app.sources.markup_encoding import decode_markup  # The parser is slow to import.
+    from stream_app.sources.markup_encoding import decode_file  # The parser is slow to import.
 
     # A character of ASCII takes two bytes in UTF-16, and the limit counts those of UTF-8.
     data = stream.read(2 * limit.largest + 3)
     if len(data) > 2 * limit.largest + 2:
         return limit.error()
-    text = decode_markup(data, encoding)
+    text = decode_file(data, encoding)
     if isinstance(problem := to_utf8(text, encoding, *limit), DocumentError):
         return problem
     return _unless_utf16({"text": text, "format": "html"}, encoding)

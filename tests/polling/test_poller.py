@@ -120,6 +120,13 @@ async def test_a_feed_is_read_in_the_encoding_that_its_server_names(site, run):
     assert (await run(site.serve("/", answer)))[0]["text"] == "Паром"
 
 
+async def test_a_stray_byte_does_not_cost_a_feed_but_a_wrong_encoding_is_named(site, run):
+    feed = rss(item("a", f"{STORY[1]} Café"), item("b"))
+    assert await run.ids(site.serve("/", feed.encode("cp1252"))) == ["a", "b"]
+    assert await run.ids(site.serve("/", rss(item("c", "Паром")).encode("cp1251"))) == []
+    assert "not in UTF-8" in run.state.error
+
+
 async def test_retry_after_outlasts_a_restart(site, run):
     await run(url := site.serve("/", (429, {"Retry-After": "7200"}, "")))
     await run(url)

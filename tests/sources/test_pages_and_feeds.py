@@ -1,13 +1,17 @@
 """All sample texts are fiction, written by a model."""
 
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from stream_app.errors import DocumentError
 from stream_app.kafka.sending import key_and_value
 from stream_app.messages.html_document import as_plain_text
 from stream_app.messages.reader import DocumentReader
+from stream_app.sources.feeds.reading import parse_feed
 from stream_app.sources.files import Files
 from stream_app.sources.record import Record
 from tests.fixtures.pages import PAGES, STORY, TITLE, page
@@ -134,6 +138,7 @@ STORY_TAG = "<description>The story.</description>"
         f"<itunes:summary>A podcast.</itunes:summary>{STORY_TAG}<itunes:summary/>",
         f"{STORY_TAG}<content:encoded><![CDATA[<img src=a.jpg>]]></content:encoded>",
         '<summary>The story.</summary><content type="application/pdf">JVBERi0xLjQ=</content>',
+        f"{STORY_TAG}<info_detail>A stray element.</info_detail>",
         '<summary>The story.</summary><content type="text/html" src="a.html"/>',
         '<media:group><media:description type="html">The &lt;b>story.</media:description></media:group>',
     ],
@@ -167,3 +172,17 @@ def test_json_feed(read, name, indent):
 
 def test_a_document_that_speaks_of_json_feed_is_a_document(read):
     assert read('{"text": "See jsonfeed.org.", "items": []}', "f.jsonl")[0].text == "See jsonfeed.org."
+
+
+_PIECES = """<item> </item> <title> </title> <link> </link> <guid> <description> </description>
+<media:description> <content> <pubDate>0000-00-00</pubDate> <ttl>
+ <![CDATA[ ]]> <!-- & &#0; &#xD800; &é; http://[ <b> fog"""
+
+
+@given(st.lists(st.sampled_from(_PIECES.split()) | st.text(max_size=3), max_size=25).map("".join))
+def test_any_feed_gives_documents_or_messages(middle):
+    with suppress(DocumentError):
+        for entry in parse_feed(rss(f"<item>{middle}</item>")).entries:
+            assert (
+                isinstance(entry, DocumentError) or Record("f", entry).document(DocumentReader()).text.strip()
+            )

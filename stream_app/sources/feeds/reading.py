@@ -1,4 +1,4 @@
-"""Reads a feed of any kind, from bytes or from a file."""
+"""Reads a feed of any kind, from text or from a file."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -12,21 +12,20 @@ MAX_FEED_BYTES = 50_000_000
 CUT_SHORT = "the feed is cut short, so entries may be missing"
 
 
-def parse_feed(data: bytes, named: str | None = None, served: str | None = None) -> Feed:
-    """The other arguments are encodings, as in `decode_markup`. Raises `DocumentError`."""
-    # Both are slow to import.
-    from stream_app.sources.feeds.xml_feed import parse_xml_feed
-    from stream_app.sources.markup_encoding import decode_markup
+def parse_feed(text: str) -> Feed:
+    """Raises `DocumentError`."""
+    from stream_app.sources.feeds.xml_feed import parse_xml_feed  # feedparser is slow to import.
 
-    text = decode_markup(data, named, served)
     return (text.lstrip().startswith("{") and parse_json_feed(text.encode())) or parse_xml_feed(text)
 
 
 def read_feed(stream: io.BufferedReader, file: str, encoding: str | None) -> Iterator[Record]:
+    from stream_app.sources.markup_encoding import decode_file  # The parser is slow to import.
+
     data = stream.read(MAX_FEED_BYTES + 1)
     if len(data) > MAX_FEED_BYTES:
         raise DocumentError("too_large", f"a feed may be {MAX_FEED_BYTES} bytes at most")
-    feed = parse_feed(data, encoding)
+    feed = parse_feed(decode_file(data, encoding))
     yield from (Record(file, entry, item=item) for item, entry in enumerate(feed.entries, 1))
     if feed.is_cut_short:
         raise DocumentError("invalid_document", CUT_SHORT)

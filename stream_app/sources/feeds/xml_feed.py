@@ -74,7 +74,7 @@ def _entry(entry: Any, feed: Any) -> Body:
     written = fields.get("published") or fields.get("updated")
     time = fields.get("published_parsed") or fields.get("updated_parsed")
     return entry_fields(
-        (Content(each.value, "html" in each.type, each.language) for each in details if _is_text(each)),
+        filter(None, map(_content, details)),
         id=entry.get("id"),
         title=_plain(entry.get("title_detail")),
         url=link if "/" in link or (link and link != entry.get("id")) else None,
@@ -85,13 +85,16 @@ def _entry(entry: Any, feed: Any) -> Body:
     )
 
 
-def _is_text(detail: Any) -> bool:
-    """Atom's content may also be a PDF, a picture or a calendar. Some feeds write "string" or "" for text."""
-    kind = detail.type.partition(";")[0].strip()
-    return "html" in kind or "/" not in kind or kind in ("text/plain", "text/markdown")
-
-
-def _plain(title: Any) -> str | None:
-    if not title:
+def _content(detail: Any) -> Content | None:
+    """Atom's content may also be a PDF or a picture. In broken XML a detail can lack any of its parts."""
+    if not isinstance(detail, dict):
         return None
-    return plain_title(TAG.sub("", title.value)) if "html" in title.type else str(title.value)
+    kind = detail.get("type", "").partition(";")[0].strip()
+    is_text = "html" in kind or "/" not in kind or kind in ("text/plain", "text/markdown")
+    return Content(detail.get("value", ""), "html" in kind, detail.get("language")) if is_text else None
+
+
+def _plain(detail: Any) -> str | None:
+    if (title := _content(detail)) is None:
+        return None
+    return plain_title(TAG.sub("", title.text)) if title.is_html else title.text
