@@ -11,6 +11,7 @@ from stream_app.messages.reader import DocumentReader
 from stream_app.polling.destinations import DeliveryError, open_destination
 from stream_app.sources.record import Record
 from tests.fixtures.brokers import consume, free_port, wait_for
+from tests.fixtures.pages import PAGES, TITLE
 from tests.fixtures.requirements import ROOT
 from tests.fixtures.web import item, rss
 from tests.fixtures.workers import COMMAND, run_command
@@ -30,6 +31,29 @@ def test_once_prints_documents_and_status_tells_of_each_feed(site, tmp_path):
     assert [(each["feed"], each["sent"], each["error"]) for each in lines] == [
         (bad, 0, "HTTP status 404"),
         (good, 1, None),
+    ]
+
+
+def test_two_commands_lead_from_feeds_to_a_brief(site, tmp_path):
+    site.serve("/ferry", PAGES["consent banner"])
+    teaser = item("a", "The ferry is back…", "<link>/ferry</link><pubDate>4 Mar 2024 06:00 GMT</pubDate>")
+    flags = (
+        "--once",
+        "--articles",
+        "--stdout",
+        "--allow-address",
+        "127.0.0.1",
+        "--state",
+        tmp_path / "state",
+    )
+    polled = run_command(None, "poll", site.serve("/feed", rss(teaser)), *flags)
+    (tmp_path / "today.jsonl").write_text(polled.stdout, encoding="utf-8")
+    brief = run_command(None, "digest", tmp_path / "today.jsonl", "--format", "html").stdout
+    assert [each in brief for each in (TITLE, "sailed again", site.url("/ferry"), "cookies")] == [
+        True,
+        True,
+        True,
+        False,
     ]
 
 
