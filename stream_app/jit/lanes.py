@@ -1,0 +1,18 @@
+"""Loops that are fast both when compiled and when run as Python."""
+
+from collections.abc import Iterable
+
+from numba.extending import overload
+
+
+def lanes(count: int) -> Iterable[int]:
+    """`range(count)` for a loop whose turns are independent, and use their number only as an index.
+
+    As Python it is one turn, with a slice, so that numpy does the same arithmetic on all items at once.
+    """
+    return [slice(count)]  # type: ignore[list-item]
+
+
+@overload(lanes, inline="always")
+def _compiled_lanes(count):  # type: ignore[no-untyped-def]
+    return lambda count: range(count)
