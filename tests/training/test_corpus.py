@@ -162,3 +162,9 @@ def test_duc_markup_and_stray_files(tmp_path):
     assert "'X' belongs to no text" in problems[0]
     assert "AP9.txt' belongs to no text" in problems[1]
     assert "AP1-02: the document has no summaries" in problems[2]
+
+
+def test_the_size_limit_can_be_raised(tmp_path):
+    write(tmp_path, {"long.jsonl": lines({"text": FERRY + " " * 1_000_000, "summaries": ["A ferry."]})})
+    assert read(tmp_path / "long.jsonl")[0] == []
+    assert len(read(tmp_path / "long.jsonl", max_bytes=2_000_000)[0]) == 1

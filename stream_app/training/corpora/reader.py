@@ -31,8 +31,9 @@ class CorpusReader:
     ) -> None:
         self._on_problem = on_problem
         self._fields = dict(fields or {})
-        self._files = Files(encoding, max_bytes)
-        self._mapping = DocumentReader({k: v for k, v in self._fields.items() if k not in TARGETS})
+        document_fields = {name: path for name, path in self._fields.items() if name not in TARGETS}
+        self._mapping = DocumentReader(document_fields, max_bytes=max_bytes)
+        self._files = Files(encoding, max_bytes, max_html_bytes=self._mapping.limit.html)
 
     def read(self, paths: Iterable[Path], needs: Sequence[Target] = ()) -> list[Example]:
         """With `needs`, a document must have references of one of those kinds."""
