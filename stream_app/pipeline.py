@@ -14,6 +14,7 @@ from stream_app.messages.document import NO_OPTIONS, Document, Options
 from stream_app.messages.summary import SummaryMessage, build_message
 from stream_app.models.model import Model
 from stream_app.selection.extract import Extract, select
+from stream_app.selection.units import find_units
 
 Record = TypeVar("Record")
 Output = TypeVar("Output")
@@ -50,7 +51,8 @@ class Pipeline:
         model = self.route(document, text.script) if self.route else self.model
         options = document.options.over(self.defaults)
         matches = find_matches(text, options.query, self.watchlist, document.lang)
-        extract = select(analyzed.table, model.selector, options.budget, matches)
+        units = find_units(analyzed.table, model.lead_first) if model.standalone else None
+        extract = select(analyzed.table, model.selector, options.budget, matches, units)
         message = build_message(analyzed, model, extract, matches, options, self.explain)
         headline_input = None
         if not self.summary_only:

@@ -18,6 +18,9 @@ class FeatureOptions(NamedTuple):
     node_rank: NodeRank = "degree"
 
 
+EVERY_WORD = FeatureOptions()
+
+
 class FeatureInputs:
     def __init__(self, text: AnalyzedText, options: FeatureOptions) -> None:
         self.text = text

@@ -15,8 +15,8 @@ from stream_app.messages.codecs import exact_json
 from stream_app.messages.dates import read_date, write_date
 from stream_app.messages.document import Document, Options
 from stream_app.models.model import Model
+from stream_app.selection.explanation import explain_choices
 from stream_app.selection.extract import Extract
-from stream_app.selection.selector import Ranking
 from stream_app.text.truncation import join
 
 MAX_MATCHES = KEPT_MATCHES
@@ -43,6 +43,7 @@ class Explanation(TypedDict):
     score: float
     features: Annotated[dict[str, float], Field(description="Raw values, by name.")]
     contributions: Annotated[dict[str, float], Field(description="The named parts of the score.")]
+    reason: NotRequired[Annotated[str, Field(description="Why a standalone model took it or left it.")]]
 
 
 class TermMatch(TypedDict):
@@ -128,7 +129,7 @@ def build_message(
     if options.include_text:
         message["text"] = text.source
     if explain:
-        message["explain"] = _explain(analyzed.table, model, extract.ranking)
+        message["explain"] = _explain(analyzed.table, model, extract)
     if text.is_language_sure:
         message["language"] = text.language
     if document.lang:
@@ -152,17 +153,19 @@ def _first_matches(matches: list[Match]) -> list[TermMatch]:
     return [{"term": term, "start": start, "end": end} for start, end, term, _ in matches[:MAX_MATCHES]]
 
 
-def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explanation]:
+def _explain(table: FeatureTable, model: Model, extract: Extract) -> list[Explanation]:
+    ranking = extract.ranking
+    starts = table.text.story_starts if extract.units else table.text.sentence_starts
     names = tuple(name for name in FEATURES if name in MUSE_FEATURES or name in model.features.names)
     sentences = zip(
-        table.text.sentence_starts.tolist(),
+        starts.tolist(),
         table.text.sentence_ends.tolist(),
         ranking.scores.tolist(),
         table.raw(names, model.features.options).T.tolist(),
         ranking.contributions(),
         strict=True,
     )
-    return [
+    explained: list[Explanation] = [
         {
             "start": start,
             "end": end,
@@ -172,6 +175,10 @@ def _explain(table: FeatureTable, model: Model, ranking: Ranking) -> list[Explan
         }
         for start, end, score, values, parts in sentences
     ]
+    if extract.units:
+        for each, reason in zip(explained, explain_choices(extract, extract.units), strict=True):
+            each["reason"] = reason
+    return explained
 
 
 def encode(message: SummaryMessage) -> bytes:

@@ -18,3 +18,5 @@ class Model:
     selector: Selector = field(repr=False)
     headliner: Headliner = field(repr=False)
     background: Background = field(repr=False)
+    standalone: bool = field(repr=False)
+    lead_first: bool = field(repr=False)

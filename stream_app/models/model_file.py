@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, ValidationError, field_validator, model_validator
+from pydantic import Field, JsonValue, StrictBool, ValidationError, field_validator, model_validator
 
 from stream_app.errors import ModelError
 from stream_app.features.inputs import FeatureOptions, NodeRank
@@ -29,7 +29,6 @@ from stream_app.text.words.stemming import TextOptions
 MAX_MODEL_BYTES = 950_000
 
 _FOLDER = Path(__file__).parent / "built_in"
-_DEFAULT = "coverage"
 BUILT_IN = (
     "default",
     "coverage",
@@ -62,9 +61,10 @@ class ScoreSelection(Section):
     """Sentences by falling score while they fit."""
 
     method: Literal["score"]
+    skip: StrictBool = Field(default=True, description="False stops at the first sentence that does not fit.")
 
     def build(self, weights: FeatureWeights, background: Background) -> WeightedSelector:
-        return WeightedSelector(weights)
+        return WeightedSelector(weights, self.skip)
 
 
 class ModelFile(Section):
@@ -80,6 +80,10 @@ class ModelFile(Section):
     selection: ScoreSelection | CoverageSelection | UamSelection = Field(
         default=ScoreSelection(method="score"), discriminator="method"
     )
+    standalone: StrictBool = Field(
+        default=False, description="Choose only sentences that a reader can follow."
+    )
+    lead_first: StrictBool = Field(default=True, description="With `standalone`, open news on its lead.")
     headline: PhraseHeadline | ParserHeadline = Field(default=DEFAULT_HEADLINE, discriminator="method")
     background: dict[Language, CountsSection] = Field(default={}, description="By language, else by script.")
     training: dict[str, JsonValue] = Field(default={}, description="How it was made. It changes no summary.")
@@ -133,7 +137,17 @@ class ModelFile(Section):
         background = {language: counts.build() for language, counts in self.background.items()}
         selector, headline = self.selection.build(weights, background), self.headline
         headliner = headline.build(parser) if isinstance(headline, ParserHeadline) else headline.build()
-        return Model(self.id, self.name, self.weights, weights, selector, headliner, background)
+        rules = self.standalone, self.lead_first
+        return Model(
+            self.id,
+            self.name,
+            self.weights,
+            weights,
+            selector,
+            headliner,
+            background,
+            *rules,
+        )
 
 
 def parse_model_file(data: Mapping[str, Any]) -> ModelFile:
@@ -163,8 +177,8 @@ def read_model_file(name_or_path: str | os.PathLike[str]) -> ModelFile:
 
 @cache
 def _built_in(name: str) -> ModelFile:
-    content = json.loads((_FOLDER / f"{_DEFAULT if name == 'default' else name}.json").read_bytes())
-    return parse_model_file({**content, "name": name})
+    file, changes = ("coverage", {"standalone": True}) if name == "default" else (name, {})
+    return parse_model_file({**json.loads((_FOLDER / f"{file}.json").read_bytes()), **changes, "name": name})
 
 
 @cache

@@ -1,9 +1,12 @@
 """MUSE's scoring and selection: a weighted sum, and sentences by falling score while they fit."""
 
+import math
+
 import numpy as np
 
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
-from stream_app.selection.budget import EXCLUDED, RemainingBudget
+from stream_app.selection.budget import RemainingBudget, take_in_order
+from stream_app.selection.duplicates import EXCLUDED
 
 
 @kernel
@@ -33,26 +36,14 @@ def _sift_down(heap: Ints, size: int, place: int, scores: Floats) -> None:
 @kernel
 def take_best(scores: Floats, budget: RemainingBudget) -> Ints:
     """The chosen sentences, best first. One that does not fit is skipped. The earlier wins a tie."""
-    heap, chosen = np.empty(len(scores), np.int32), np.empty(len(scores), np.int32)
-    used = np.zeros(len(scores), np.int32)
-    words, chars = budget.max_words, budget.max_chars
-    size = count = 0
+    heap, order, size = np.empty(len(scores), np.int32), np.empty(len(scores), np.int32), 0
     for sentence in range(len(scores)):
         if budget.duplicate_group[sentence] != EXCLUDED:
             heap[size] = sentence
             size += 1
     for place in range(size // 2, -1, -1):
         _sift_down(heap, size, place, scores)
-    while size and count < budget.max_sentences:
-        best = heap[0]
-        size -= 1
-        heap[0] = heap[size]
-        _sift_down(heap, size, 0, scores)
-        group = budget.duplicate_group[best]
-        if budget.words[best] <= words and budget.chars[best] < chars and not used[group]:
-            words -= budget.words[best]
-            chars -= budget.chars[best] + 1
-            used[group] = 1
-            chosen[count] = best
-            count += 1
-    return chosen[:count]
+    for place in range(size):
+        order[place], heap[0] = heap[0], heap[size - place - 1]
+        _sift_down(heap, size - place - 1, 0, scores)
+    return take_in_order(budget, order[:size], math.ceil(size * budget.fill_share))

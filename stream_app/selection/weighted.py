@@ -26,9 +26,10 @@ class WeightedRanking(NamedTuple):
     weights: FeatureWeights
     scaled: Floats
     scores: Floats
+    skips: bool
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
-        return take_best(self.scores, budget)
+        return take_best(self.scores, budget if self.skips else budget._replace(fill_share=0.0))
 
     def contributions(self) -> list[dict[str, float]]:
         parts = (self.scaled.T * self.weights.vector).tolist()
@@ -37,7 +38,8 @@ class WeightedRanking(NamedTuple):
 
 class WeightedSelector(NamedTuple):
     weights: FeatureWeights
+    skips: bool = True  # False stops at the first sentence that does not fit.
 
     def rank(self, table: FeatureTable) -> WeightedRanking:
         scaled = table.scaled(self.weights.names, self.weights.options)
-        return WeightedRanking(self.weights, scaled, weigh(self.weights.vector, scaled))
+        return WeightedRanking(self.weights, scaled, weigh(self.weights.vector, scaled), self.skips)

@@ -15,6 +15,9 @@ BOILERPLATE = 16  # a caption, credit, byline, time stamp or bare dateline
 REPEATS_TITLE = 32
 QUOTED = 64  # mostly inside quotation marks
 DANGLING_OPENER = 128  # opens on a word such as "he" or "but"
+# Any heading or boilerplate, and also teasers, sign-up lines and the like. Models that are not `standalone`
+# know only the narrower flags, because they must keep choosing the same sentences.
+NOT_STORY = 256
 
 # Word flags.
 CAPITALIZED = 1
@@ -41,7 +44,11 @@ class TextArrays(NamedTuple):
     """The arrays of an `AnalyzedText` that kernels read most, under the same names."""
 
     codes: Ints
+    kinds: Ints
+    sentence_starts: Ints
+    sentence_ends: Ints
     sentence_flags: Ints
+    paragraphs: Ints
     first_words: Ints
     word_starts: Ints
     word_ends: Ints
@@ -66,10 +73,12 @@ class AnalyzedText:
     language: str  # ISO 639-1, guessed from function words and script; "" when unknown
     is_language_sure: bool  # A guess that is not sure still serves to find function words.
     codes: Ints  # the code points of `source`
+    kinds: Ints  # the kind of each code point, and of two more after the end
 
     # One item for each sentence.
     sentence_starts: Ints
     sentence_ends: Ints
+    story_starts: Ints  # the start, after any dateline, byline or subheading that is glued to the sentence
     sentence_flags: Ints
     paragraphs: Ints  # counted from 0
     budget_words: Ints  # what it costs against `max_words`
@@ -77,6 +86,7 @@ class AnalyzedText:
     first_words: Ints  # one item more: sentence i has the words first_words[i]:first_words[i + 1]
 
     # One item for each word.
+    cues: Ints  # the kinds of cue that it is part of, as in discourse/cues.py
     word_starts: Ints
     word_ends: Ints
     word_flags: Ints

@@ -4,6 +4,8 @@ import numpy as np
 
 from stream_app.errors import DocumentError
 from stream_app.text.analysis import AnalyzedText
+from stream_app.text.discourse.cues import cue_list
+from stream_app.text.discourse.furniture import mark_furniture
 from stream_app.text.language.detection import find_language, find_script
 from stream_app.text.language.lexicon import lexicon_of
 from stream_app.text.sentences.sentence_ends import apply_local_punctuation
@@ -38,13 +40,16 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
         mark_repeated_title(words, sentences, np.zeros(len(term_hashes), np.int32))
 
     starts, ends, _, paragraphs, budget_words, budget_chars, flags = sentences[:, :-1]
-    return AnalyzedText(
+    text = AnalyzedText(
         source=source,
         script=script,
         language=lexicon.languages[column],
         is_language_sure=is_sure,
         codes=codes[: len(source)],
+        kinds=kinds,
         sentence_starts=starts,
+        story_starts=starts.copy(),
+        cues=np.empty(count, np.int32),
         sentence_ends=ends,
         sentence_flags=flags,
         paragraphs=paragraphs,
@@ -63,3 +68,5 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
         stem_hashes=stem_hashes,
         term_spans=term_spans,
     )
+    mark_furniture(text.arrays, cue_list(script, text.language), FOLDS, text.cues, text.story_starts)
+    return text

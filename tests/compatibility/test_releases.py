@@ -16,6 +16,10 @@ def expected(release):
     return json.loads((release / "expected.json").read_bytes())
 
 
+# Built-in names whose wrong results a later release corrected. `lead` skipped sentences that did not fit.
+CORRECTED = {("26ad15b", "lead")}
+
+
 def differences(old, new, path=""):
     """Where `new` lacks or changes something in `old`. It may have more keys."""
     if isinstance(old, dict) and isinstance(new, dict):
@@ -38,7 +42,12 @@ def test_commands_flags_variables_fields_and_exports_remain(release):
 
 @pytest.mark.parametrize(
     ("release", "name"),
-    [(release, name) for release in RELEASES for name in expected(release)["models"]],
+    [
+        (release, name)
+        for release in RELEASES
+        for name in expected(release)["models"]
+        if (release.name, name) not in CORRECTED
+    ],
     ids=lambda value: getattr(value, "name", value),
 )
 def test_a_model_keeps_its_id_and_its_sentences(release, name, request):

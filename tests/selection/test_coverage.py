@@ -15,6 +15,7 @@ from stream_app.selection.budget import starting_budget
 from stream_app.selection.coverage import search as searching
 from stream_app.selection.coverage.network import AGAIN, USED, Network, predict
 from stream_app.selection.coverage.search import search
+from stream_app.selection.coverage.sentence_costs import BOOST, COST, OPENING
 from stream_app.text.analyzer import analyze
 from stream_app.training import trainer
 from stream_app.training.settings import Settings
@@ -48,11 +49,11 @@ def test_the_search_comes_close_to_trying_every_set():
     for story in load_stories():
         text = analyze(story["text"], story["title"])
         known, count = model.selector.rank(FeatureTable(text)).forecast, len(text.budget_words)
-        prices = np.stack([np.ones(count), text.budget_words])
         sets = [s for size in range(1, 7) for s in combinations(range(count), size)]
         for words in (45, 70):
             budget, order = starting_budget(text, Budget(words)), np.arange(count, dtype=np.int32)
-            costs = np.array([prices[0], prices[1], np.ones(count)])
+            costs = np.zeros((OPENING + 1, count))
+            costs[BOOST], costs[COST], costs[OPENING] = 1, text.budget_words, 1
             found = search(known, 1.0, budget, costs, order, order[:0])
             best = max(expected_gain(known, s) for s in sets if text.budget_words[list(s)].sum() <= words)
             assert text.budget_words[found].sum() <= words

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 
 from stream_app import load_model, summarize
 from stream_app.features.registry import MUSE_FEATURES
+from stream_app.limits import Budget
 from stream_app.models.model_file import BUILT_IN, parse_model_file
-from stream_app.selection.budget import EXCLUDED, RemainingBudget
+from stream_app.selection.budget import starting_budget
+from stream_app.selection.duplicates import EXCLUDED
 from stream_app.selection.greedy import take_best
+from stream_app.text.analyzer import analyze
 
 STORY = (
     "The Eldon harbour reopened on Monday after a storm closed it for nine days. "
@@ -56,7 +59,10 @@ def test_the_kernel_takes_what_sorting_would(sentences, budget):
         if is_new and sum(words[i] for i in [*expected, index]) <= budget:
             expected.append(index)
     costs = np.array(words, np.int32)
-    budget = RemainingBudget(costs, costs, np.array(duplicate_group, np.int32), budget, 10**6, 10**6)
+    text = analyze("One. " * len(costs))
+    budget = starting_budget(text, Budget(budget))._replace(
+        words=costs, duplicate_group=np.array(duplicate_group, np.int32)
+    )
     assert take_best(np.array(scores, float), budget).tolist() == expected
 
 
@@ -84,7 +90,8 @@ def test_weights_decide_and_ranks_follow_the_score():
 
 
 def test_a_sentence_that_does_not_fit_is_passed_over():
-    assert chosen(STORY, "lead", max_words=24) == [0, 1, 3]
+    earliest = parse_model_file({"format": 1, "name": "earliest", "weights": {"POS_F": 1}}).build()
+    assert chosen(STORY, earliest, max_words=24) == [0, 1, 3]
 
 
 def test_the_joining_space_counts():

@@ -10,7 +10,7 @@ from stream_app.features.topic.term_weights import weigh_terms
 from stream_app.limits import Budget
 from stream_app.models.model_file import parse_model_file, read_model_file
 from stream_app.models.sections.uam import UamSelection
-from stream_app.selection.budget import starting_budget
+from stream_app.selection.budget import spend, starting_budget
 from stream_app.text.analyzer import analyze
 from tests.selection.uam_twin import Twin
 
@@ -54,7 +54,7 @@ def shortfall(source, selection, budget, taken):
         table.text, weigh_terms(table.text).weights, UamSelection(method="uam", **selection), budget, taken
     )
     ranking = model.selector.rank(table)
-    added = ranking.choose(budget.claim(taken)[1], np.array(taken, np.int32)).tolist()
+    added = ranking.choose(spend(budget, np.array(taken, np.int32)), np.array(taken, np.int32)).tolist()
     assert ranking.scores == pytest.approx(twin.own)
     assert min(twin.left(taken + added)) >= 0 and len(set(taken + added)) == len(taken + added)
     assert ranking.scores[added].tolist() == sorted(ranking.scores[added], reverse=True)

@@ -65,14 +65,15 @@ def _parts(message: Message) -> Iterator["RenderableType"]:
 
 
 def _explanation(message: Message) -> "RenderableType":
-    """Every sentence's score and features, with the chosen ones in bold."""
+    """Every sentence's score, reason and features, with the chosen ones in bold."""
     from rich.table import Table
 
     ranks = {sentence["start"]: str(sentence["rank"]) for sentence in message["sentences"]}
-    table = Table("span", "rank", "score", "features", box=None, pad_edge=False)
-    for each in message["explain"]:
+    table = Table("#", "span", "rank", "score", "why", box=None, pad_edge=False)
+    for index, each in enumerate(message["explain"]):
         features = " ".join(f"{name}={value:.3g}" for name, value in each["features"].items())
         rank = ranks.get(each["start"], "")
-        cells = (f"{each['start']}-{each['end']}", rank, f"{each['score']:.3f}", features)
+        why = f"{each['reason']}. {features}" if "reason" in each else features
+        cells = (index, f"{each['start']}-{each['end']}", rank, f"{each['score']:.3f}", why)
         table.add_row(*map(harmless, cells), style="bold" if rank else "dim")
     return table

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stream_app.features.inputs import EVERY_WORD
 from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.document import Document
 from stream_app.selection.coverage import term_evidence as rows
 from stream_app.selection.coverage.evidence import Inputs
 from stream_app.selection.coverage.network import USED, Network, predict
-from stream_app.selection.coverage.selector import EVERY_WORD
 
 # The other rows describe the document, and are the same for all its words.
 EVIDENCE = {

@@ -5,16 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.features.bags import count_items, find_edges, term_sequences
+from stream_app.features.bags import Bags, Edges
 from stream_app.jit.compiler import Floats, Ints, at, kernel, kernel_helper
 from stream_app.selection.coverage.gains import OverlapForecast, build_forecast, item_gain
 from stream_app.selection.coverage.network import USED, Network, predict
 from stream_app.selection.coverage.pair_evidence import pair_evidence
-from stream_app.selection.coverage.readability import group_near_duplicates
 from stream_app.selection.coverage.term_evidence import term_evidence
+from stream_app.selection.duplicates import group_near_duplicates
 from stream_app.text.analysis import HEADING, TextArrays
 
 _HEADING_BOOST = 0.1
+
+
+class DocumentItems(NamedTuple):
+    terms: Bags
+    edges: Edges
+    pairs: Bags
 
 
 class ScoredSentences(NamedTuple):
@@ -26,13 +32,16 @@ class ScoredSentences(NamedTuple):
 
 @kernel
 def predict_overlap(
-    text: TextArrays, words: Ints, terms: Network, pairs: Network, pair_value: float, feature_boost: Floats
+    text: TextArrays,
+    words: Ints,
+    items: DocumentItems,
+    terms: Network,
+    pairs: Network,
+    pair_value: float,
+    feature_boost: Floats,
 ) -> tuple[OverlapForecast, Floats, Ints]:
     """The forecast, the scores, and a number for each sentence that its near-duplicates share."""
-    every_term = np.arange(len(text.term_flags), dtype=np.int32)
-    sequences = term_sequences(text.terms, text.first_words, text.title_terms, every_term)
-    term_bags, edges = count_items(sequences), find_edges(sequences)
-    pair_bags = count_items(edges.sequences)
+    term_bags, edges, pair_bags = items
     term_odds = predict(terms, term_evidence(text, term_bags, edges))
     pair_odds = predict(pairs, pair_evidence(text, term_bags, edges, term_odds[USED]))
     forecast = build_forecast(term_bags, term_odds, pair_bags, pair_odds, pair_value)

@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.features.inputs import FeatureOptions
+from stream_app.features.inputs import EVERY_WORD
 from stream_app.features.table import FeatureTable
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.selection.budget import RemainingBudget
 from stream_app.selection.coverage.gains import OverlapForecast
 from stream_app.selection.coverage.network import USED, Network
-from stream_app.selection.coverage.scoring import ScoredSentences, predict_overlap
+from stream_app.selection.coverage.scoring import DocumentItems, ScoredSentences, predict_overlap
 from stream_app.selection.coverage.search import search
 from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
 from stream_app.selection.weighted import FeatureWeights, WeightedSelector
 from stream_app.text.words.terms import spellings
 
-EVERY_WORD = FeatureOptions()
 USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
 
 _LENGTH_EFFECT = 0.8
 _WORDS_EXPLAINED = 6
+_NEWS_ODDS = np.array([[1.0], [0.6]])  # factors on the odds of a first use and of another
 
 
 def length_factor(words: float) -> float:
@@ -42,8 +42,9 @@ class CoverageSelector:
         feature_boost = np.zeros(len(text.budget_words))
         if self.weights.names:
             feature_boost = WeightedSelector(self.weights).rank(table).scores
-        networks = self.terms, self.pairs, self.pair_weight
-        predicted = predict_overlap(text.arrays, text.budget_words, *networks, feature_boost)
+        inputs, networks = table.inputs(EVERY_WORD), (self.terms, self.pairs, self.pair_weight)
+        items = DocumentItems(inputs.term_bags, inputs.edges, inputs.edge_bags)
+        predicted = predict_overlap(text.arrays, text.budget_words, items, *networks, feature_boost)
         return CoverageRanking(table, feature_boost, *predicted)
 
 
@@ -57,11 +58,15 @@ class CoverageRanking(NamedTuple):
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
         flags = self.table.text.sentence_flags
         sentences = ScoredSentences(flags, self.groups, self.scores, self.feature_boost)
-        candidates, costs = np.empty_like(flags), np.empty((4, len(flags)))
+        candidates, costs = np.empty_like(flags), np.empty((SEARCH_PRIORITY + 1, len(flags)))
         words, count = measure_costs(budget, sentences, taken, candidates, costs)
         budget = RemainingBudget(budget.words, budget.chars, candidates, *budget[3:])
         order = costs[SEARCH_PRIORITY].argsort(kind="stable")[:count].astype(np.int32)
-        chosen = search(self.forecast, length_factor(words), budget, costs, order, taken).tolist()
+        forecast = self.forecast
+        if budget.lead >= 0:
+            # A reader of news gains little from hearing the lead's names again.
+            forecast = OverlapForecast(*forecast[:-1], forecast.odds * _NEWS_ODDS)
+        chosen = search(forecast, length_factor(words), budget, costs, order, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:

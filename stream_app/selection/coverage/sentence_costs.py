@@ -3,16 +3,28 @@
 import math
 
 from stream_app.jit.compiler import Floats, Ints, kernel
-from stream_app.selection.budget import EXCLUDED, RemainingBudget
+from stream_app.selection.budget import RemainingBudget, is_standalone
 from stream_app.selection.coverage.readability import keep_readable
 from stream_app.selection.coverage.scoring import ScoredSentences
+from stream_app.selection.duplicates import EXCLUDED
 from stream_app.text.analysis import DANGLING_OPENER
 
 # The share of a summary's gain that is left if it opens on "he" or "but" without the sentence before.
 DANGLING_START = 0.8
-# The rows of the costs: a factor on a sentence's gain, its share of the tightest limit, a factor on the gain
-# of a summary that opens on it, and its priority in the search, where the lowest is tried first.
-BOOST, COST, OPENING, SEARCH_PRIORITY = range(4)
+# A standalone summary pays this share of an average word's gain for each of its words,
+# so it stops when what still fits is not worth reading.
+_WORD_PRICE = 0.4
+# News tells what matters first. A sentence's gain is raised by this much at the top, and half as much here.
+_EARLY_BOOST, _EARLY_SENTENCES = 0.5, 4
+# A jump in a news story can lose context that no rule detects, so it costs this share of an average sentence.
+_GAP_PRICE = 0.2
+# The rows of the costs, which have a column for each sentence.
+BOOST = 0  # multiplies its gain
+COST = 1  # its share of the tightest limit
+PRICE = 2  # the gain that it must exceed to be worth reading
+GAP_PRICE = 3  # and more, if the sentence before it is not in the summary
+OPENING = 4  # multiplies the gain of a summary that opens on it
+SEARCH_PRIORITY = 5  # the lowest is tried first
 
 
 @kernel
@@ -21,19 +33,34 @@ def measure_costs(
 ) -> tuple[float, int]:
     """Fill `candidates` and `out`. Returns the summary's likely words, and the number of candidates."""
     flags, groups, scores, feature_boost = sentences
-    keep_readable(budget, flags, groups, taken, candidates)
+    if not is_standalone(budget):
+        keep_readable(budget, flags, groups, taken, candidates)
     all_words, all_chars, count = budget.words.sum(), budget.chars.sum(), 0
     by_length = min(float(budget.max_words), budget.max_chars * all_words / all_chars)
     by_count = budget.max_sentences * all_words / len(scores)
+    mean_words = all_words / len(scores)
+    # What an average word gains, outside the sentences that are taken already.
+    open_scores = scores.sum()
+    for sentence in taken:
+        open_scores -= scores[sentence]
+    word_gain = open_scores / max(1, len(scores) - len(taken)) / math.sqrt(mean_words)
     for sentence in range(len(scores)):
         words, chars = max(1, budget.words[sentence]), budget.chars[sentence] + 1
         factor, cost = 1.0, max(words / budget.max_words, chars / budget.max_chars)
         if by_count < min(by_length, float(all_words)):
             # When only sentences are counted, words are free, and the longest sentences would always win.
             factor, cost = 1 / math.sqrt(words), 1.0
-        is_candidate = candidates[sentence] != EXCLUDED
         out[BOOST, sentence], out[COST, sentence] = factor * feature_boost[sentence], cost
-        out[OPENING, sentence] = DANGLING_START if sentence and flags[sentence] & DANGLING_OPENER else 1.0
+        out[PRICE, sentence], out[GAP_PRICE, sentence], out[OPENING, sentence] = 0.0, 0.0, 1.0
+        if is_standalone(budget):
+            candidates[sentence] = budget.duplicate_group[sentence]
+            out[PRICE, sentence] = factor * word_gain * _WORD_PRICE * words
+            if budget.lead >= 0:
+                out[GAP_PRICE, sentence] = factor * word_gain * _GAP_PRICE * mean_words
+                out[BOOST, sentence] *= 1 + _EARLY_BOOST / (1 + sentence / _EARLY_SENTENCES)
+        elif sentence and flags[sentence] & DANGLING_OPENER:
+            out[OPENING, sentence] = DANGLING_START
+        is_candidate = candidates[sentence] != EXCLUDED
         out[SEARCH_PRIORITY, sentence] = -scores[sentence] / cost**0.3 if is_candidate else 1.0
         count += is_candidate
     return min(by_length, by_count), count

@@ -18,11 +18,11 @@ _BIT_OF_REMAINDER = np.zeros(67, np.int64)
 _BIT_OF_REMAINDER[[2**bit % 67 for bit in range(TABLE_SIZE)]] = range(TABLE_SIZE)
 
 # The columns of `CandidateTable.members`.
-WORDS, CHARS, OVERLAPS, NEIGHBOURS = range(4)
+WORDS, CHARS, OVERLAPS, NEIGHBOURS, UNIT = range(5)
 
 
 class CandidateTable(NamedTuple):
-    # For each member: its two costs, the set that it overlaps, and the set in its paragraph.
+    # For each member: its two costs, and the sets that it overlaps, in its paragraph, and in its unit.
     members: Sets
     gains: Floats  # what it adds to the sentences that are in the summary already
     coverage: Floats  # what it adds besides, if it is the first one chosen from its paragraph
@@ -55,7 +55,7 @@ def build_table(
 ) -> CandidateTable:
     """A table of `sentences`, for a summary that already holds `taken`."""
     size, (scores, _) = len(sentences), score_sentences(features, weights)
-    members, gains, coverage = np.zeros((size, 4), np.int64), np.zeros(size), np.zeros(size)
+    members, gains, coverage = np.zeros((size, 5), np.int64), np.zeros(size), np.zeros(size)
     holders, in_paragraph = _index(features, sentences)
     shared, covered = np.zeros(size, np.int32), 0
     for sentence in taken:
@@ -69,6 +69,10 @@ def build_table(
         members[member, WORDS], members[member, CHARS] = budget.words[sentence], budget.chars[sentence] + 1
         members[member, OVERLAPS] = _overlapping(features, sentence, holders, weights[THETA], shared)
         members[member, NEIGHBOURS] = in_paragraph[features.paragraphs[sentence]]
+        for other in range(size):
+            for place in range(budget.unit_sizes[sentence]):
+                if budget.units[sentence, place] == sentences[other]:
+                    members[member, UNIT] |= 1 << other
         gains[member] += scores[sentence]
         coverage[member] = 0.0 if covered >> member & 1 else weights[W_C]
     total = len(budget.words)

@@ -8,6 +8,7 @@ from stream_app.selection.uam.candidate_table import (
     NEIGHBOURS,
     OVERLAPS,
     TABLE_SIZE,
+    UNIT,
     WORDS,
     CandidateTable,
     Sets,
@@ -65,21 +66,27 @@ def _grow(
     for number in range(len(rounds)):
         rest = rounds[number] & ~chosen
         while rest and count:
-            member = lowest(rest)
+            missing = table.members[lowest(rest), UNIT] & ~chosen
             rest &= rest - 1
-            words_left = words - table.members[member, WORDS]
-            chars_left = chars - table.members[member, CHARS]
-            if words_left < 0 or chars_left < 0:
+            grown, gain, words_left, chars_left, places = chosen, 0.0, words, chars, count
+            while missing:
+                member = lowest(missing)
+                missing &= missing - 1
+                words_left -= table.members[member, WORDS]
+                chars_left -= table.members[member, CHARS]
+                if words_left < 0 or chars_left < 0:
+                    break
+                overlaps = size_of(grown & table.members[member, OVERLAPS])
+                gain += table.gains[member] - table.overlap_weight * overlaps
+                if not grown & table.members[member, NEIGHBOURS]:
+                    gain += table.coverage[member]
+                grown, places = grown | 1 << member, places - 1
+            if words_left < 0 or chars_left < 0 or places < 0:
                 continue
-            overlaps = size_of(chosen & table.members[member, OVERLAPS])
-            gain = table.gains[member] - table.overlap_weight * overlaps
-            if not chosen & table.members[member, NEIGHBOURS]:
-                gain += table.coverage[member]
-            relief = _penalty(table, words, chars, count) - _penalty(table, words_left, chars_left, count - 1)
+            relief = _penalty(table, words, chars, count) - _penalty(table, words_left, chars_left, places)
             is_gene = number < 3
             if is_gene or gain + relief >= 0:
-                chosen, total = chosen | 1 << member, total + gain
-                words, chars, count = words_left, chars_left, count - 1
+                chosen, total, words, chars, count = grown, total + gain, words_left, chars_left, places
     return chosen, total - _penalty(table, words, chars, count)
 
 

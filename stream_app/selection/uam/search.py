@@ -4,7 +4,8 @@ import numpy as np
 
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.limits import UNLIMITED
-from stream_app.selection.budget import EXCLUDED, RemainingBudget, spend
+from stream_app.selection.budget import RemainingBudget, is_standalone, spend
+from stream_app.selection.duplicates import EXCLUDED
 from stream_app.selection.greedy import take_best
 from stream_app.selection.uam.candidate_table import TABLE_SIZE, build_table
 from stream_app.selection.uam.evolution import evolve
@@ -20,14 +21,17 @@ def search(features: SentenceFeatures, weights: Floats, budget: RemainingBudget,
     scores, _ = score_sentences(features, weights)
     densities = _densities(scores, weights[W_C], budget)
     greedy = take_best(densities, budget)
+    # Some of the greedy set could lack a sentence that they need, so with units all of it stays or none.
     sure = max(0, len(greedy) - OPEN_PLACES)
+    sure = len(greedy) if sure and is_standalone(budget) else sure
     settled = np.concatenate((greedy[:sure], taken))
     rest = spend(budget, greedy[:sure])
-    sentences = _top(densities, budget, rest.duplicate_group, TABLE_SIZE)
+    worth_reading = max(len(greedy), int(budget.fill_share * len(scores)))
+    sentences = _top(densities, rest, rest.duplicate_group, min(TABLE_SIZE, worth_reading))
     chosen = np.full(len(scores), EXCLUDED, np.int32)
     for sentence in greedy[:sure]:
         chosen[sentence] = sentence
-    if len(greedy):
+    if len(sentences):
         table = build_table(features, weights, rest, sentences, settled)
         best = evolve(table, features.seed, len(settled) > 0)
         for member in range(len(sentences)):
@@ -39,7 +43,11 @@ def search(features: SentenceFeatures, weights: Floats, budget: RemainingBudget,
 @kernel_helper
 def _top(scores: Floats, budget: RemainingBudget, groups: Ints, count: int) -> Ints:
     """The `count` best sentences that `groups` does not exclude, whatever their length."""
-    return take_best(scores, RemainingBudget(budget.words, budget.chars, groups, UNLIMITED, UNLIMITED, count))
+    words, chars, _, _, _, _, units, sizes, chosen, _, _ = budget
+    return take_best(
+        scores,
+        RemainingBudget(words, chars, groups, UNLIMITED, UNLIMITED, count, units, sizes, chosen, 1.0, -1),
+    )
 
 
 @kernel_helper

@@ -11,7 +11,8 @@ from stream_app.features.table import FeatureTable
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.models.model import Model
 from stream_app.models.model_file import load_model
-from stream_app.selection.budget import EXCLUDED, RemainingBudget
+from stream_app.selection.budget import RemainingBudget, spend
+from stream_app.selection.duplicates import EXCLUDED
 from stream_app.selection.greedy import take_best
 from stream_app.training.corpora.example import Example
 from stream_app.training.scoring.batch_rouge import BatchRouge
@@ -77,7 +78,7 @@ class _Oracle(_FixedScores):
     def _fill(self, budget: RemainingBudget, costs: Floats) -> tuple[float, list[int]]:
         score = 0.0
         chosen: list[int] = []
-        while (left := budget.claim(chosen)[1]).max_sentences:
+        while (left := spend(budget, np.array(chosen, np.int32))).max_sentences:
             fits = (left.words <= left.max_words) & (left.chars < left.max_chars)
             fits &= left.duplicate_group != EXCLUDED
             scores = _with_each_sentence(self.rouge, chosen, len(costs))

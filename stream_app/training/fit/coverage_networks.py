@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from stream_app.errors import UserError
+from stream_app.features.inputs import EVERY_WORD
 from stream_app.jit.compiler import Ints
 from stream_app.models.model_file import ModelFile
 from stream_app.models.sections.coverage import CoverageSelection
 from stream_app.selection.coverage.evidence import Inputs
 from stream_app.selection.coverage.network import USED, predict
 from stream_app.selection.coverage.pair_evidence import pair_evidence
-from stream_app.selection.coverage.selector import EVERY_WORD, length_factor
+from stream_app.selection.coverage.selector import length_factor
 from stream_app.selection.coverage.term_evidence import term_evidence
 from stream_app.text.analyzer import analyze
 from stream_app.training.corpora.example import Example, shares
