@@ -38,7 +38,12 @@ groups:
         annotations: {summary: "{{ $value | humanize }} documents wait, and the backlog is not shrinking."}
 
       - alert: MuseStreamRecordsExpired
-        expr: sum by (job) (increase(muse_stream_expired_records_total[30m])) > 0
+        # A new process may have counted before its first scrape, which increase() would not see.
+        expr: >-
+          sum by (job) (
+            (muse_stream_expired_records_total and on (job, instance) time() - process_start_time_seconds < 1800)
+            or increase(muse_stream_expired_records_total[30m])
+          ) > 0
         labels: {severity: critical}
         annotations: {summary: The broker deleted documents before they were read.}
 
@@ -51,12 +56,21 @@ groups:
         annotations: {summary: "{{ $value | humanizePercentage }} of the documents become dead letters."}
 
       - alert: MuseStreamInternalErrors
-        expr: sum by (job) (increase(muse_stream_dead_letters_total{code="internal_error"}[30m])) > 0
+        expr: >-
+          sum by (job) (
+            (muse_stream_dead_letters_total{code=~"internal_error|worker_crashed"}
+              and on (job, instance) time() - process_start_time_seconds < 1800)
+            or increase(muse_stream_dead_letters_total{code=~"internal_error|worker_crashed"}[30m])
+          ) > 0
         labels: {severity: warning}
         annotations: {summary: The summarizer failed on a valid document.}
 
       - alert: MuseStreamControlRefused
-        expr: sum by (job) (increase(muse_stream_control_refusals_total[15m])) > 0
+        expr: >-
+          sum by (job) (
+            (muse_stream_control_refusals_total and on (job, instance) time() - process_start_time_seconds < 900)
+            or increase(muse_stream_control_refusals_total[15m])
+          ) > 0
         labels: {severity: warning}
         annotations: {summary: A control message was refused.}
 

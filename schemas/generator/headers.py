@@ -15,6 +15,8 @@ ERROR_CODES = (
     "empty_text",
     "result_too_large",
     "internal_error",
+    "batch_too_large",
+    "worker_crashed",
 )
 
 

@@ -21,6 +21,7 @@ from stream_app.console.marking.store import MarkStore
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError
 from stream_app.kafka.clients import BrokerUnreachable
+from stream_app.worker.http import app_runner
 
 STATIC = Path(__file__).with_name("static")
 HEADERS = {
@@ -44,7 +45,7 @@ async def serve_console(
     app.add_routes([web.get("/", _page), web.static("/static", STATIC), *more])
     app.add_subapp("/api", _api(settings, connection, Access(token, is_loopback(listener.getsockname()[0]))))
     app.on_response_prepare.append(_add_headers)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+    runner = app_runner(app)
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()

@@ -21,12 +21,15 @@ class ControlLog:
         self.next_offset = 0
         self.gap: str | None = None
         self.generation = 0  # It goes up when the topic is recreated, which makes old offsets invalid.
+        self._topic_id = reader.topic_id
         self._latest: list[ConsumerRecord] = []
 
     async def read_to_end(self) -> bool:
         """Read all new records, and return whether there were any."""
-        moved = False
-        end = (await self.reader.ends())[0]
+        await self.reader.refresh()
+        if self.reader.topic_id != self._topic_id:
+            return await self._read_again()
+        moved, end = False, (await self.reader.ends())[0]
         while self.next_offset < end:
             if await self.read_more():
                 moved = True
@@ -37,12 +40,13 @@ class ControlLog:
     async def read_more(self) -> bool:
         """Waits a moment for new records, and says whether any came."""
         records, following = await self.reader.read(self.next_offset)
-        if following == self.next_offset and not records:
-            return False
         first = records[0].offset if records else following
-        if first < self.next_offset:
-            await self._read_again()
-            return True
+        if following != self.next_offset:
+            await self.reader.refresh()
+        if first < self.next_offset or self.reader.topic_id != self._topic_id:
+            return await self._read_again()
+        if following == self.next_offset:
+            return False
         if first > self.next_offset:
             await self._check_gap()
         self.state = await asyncio.to_thread(fold, self.state, records)
@@ -56,11 +60,18 @@ class ControlLog:
         kinds: tuple[type[SetWatchlist | SetEntries], ...] = (SetWatchlist, SetEntries)
         return await self._message_at(offset, *kinds)
 
-    async def _read_again(self) -> None:
-        """The log has shrunk. Read all of it at once, so that a worker never runs an intermediate state."""
-        self.state, self.next_offset, self.gap, self._latest = ControlState(), 0, None, []
+    async def _read_again(self) -> bool:
+        """Read a recreated topic all at once, so that a worker never runs an intermediate state."""
+        if self.next_offset:
+            self.gap = (
+                f"{self.reader.topic} was deleted and created again, so its earlier messages are gone; "
+                "send again what should be in use"
+            )
+        self.state, self.next_offset, self._latest = ControlState(), 0, []
+        self._topic_id = self.reader.topic_id
         self.generation += 1
         await self.read_to_end()
+        return True
 
     async def _message_at(self, offset: int, *kinds: type[Message]) -> Message:
         record = next((each for each in self._latest if each.offset == offset), None)

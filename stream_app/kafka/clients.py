@@ -7,18 +7,22 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, errors
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import collect_hosts, create_conn
 
 from stream_app.errors import UserError
-from stream_app.kafka.batch_decoding import tolerate_bad_header_names
+from stream_app.kafka.protocol.patches import InvalidRecordError, patch_aiokafka
 from stream_app.kafka.settings import KafkaSettings, Security
 
 CONNECT_SECONDS = 15
+# How soon a producer or a consumer group sees added partitions.
+METADATA_SECONDS = 5
+PAGE_RECORDS = 500
 # The broker decides what is too large. This only keeps the client from refusing first.
 MAX_REQUEST_BYTES = 64 * 2**20
 TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
+REFUSED_RECORD = (*TOO_LARGE, errors.CorruptRecordException, InvalidRecordError)
 NOT_AUTHORIZED = (
     errors.TopicAuthorizationFailedError,
     errors.GroupAuthorizationFailedError,
@@ -28,6 +32,7 @@ NOT_AUTHORIZED = (
 
 # Without a handler, Python prints aiokafka's retries before a command's own one-line error.
 logging.getLogger("aiokafka").addHandler(logging.NullHandler())
+patch_aiokafka()
 
 
 class BrokerUnreachable(UserError):
@@ -64,14 +69,26 @@ async def closing(client: Any) -> AsyncIterator[Any]:
 
 async def start_producer(kafka: KafkaSettings, **options: Any) -> AIOKafkaProducer:
     defaults = {"enable_idempotence": True, "max_request_size": MAX_REQUEST_BYTES}
-    return await _started(AIOKafkaProducer(**{**_connection(kafka), **defaults, **options}), kafka)
+    client = AIOKafkaProducer(
+        **_connection(kafka), metadata_max_age_ms=METADATA_SECONDS * 1000, **defaults | options
+    )
+    return await _started(client, kafka)
 
 
 async def start_consumer(kafka: KafkaSettings, **options: Any) -> AIOKafkaConsumer:
-    tolerate_bad_header_names()
     # A short wait, because the embedded broker sleeps through all of it even if a record arrives.
     defaults = {"enable_auto_commit": False, "isolation_level": "read_committed", "fetch_max_wait_ms": 50}
-    return await _started(AIOKafkaConsumer(**{**_connection(kafka), **defaults, **options}), kafka)
+    client = AIOKafkaConsumer(
+        **_connection(kafka), metadata_max_age_ms=METADATA_SECONDS * 1000, **defaults | options
+    )
+    return await _started(client, kafka)
+
+
+async def fetch_page(consumer: AIOKafkaConsumer, wait_ms: int) -> list[ConsumerRecord]:
+    """The next records of one partition. Reading one at a time bounds how much is decompressed and held."""
+    for partition, first in (await consumer.getmany(timeout_ms=wait_ms, max_records=1)).items():
+        return [*first, *(await consumer.getmany(partition, max_records=PAGE_RECORDS - 1)).get(partition, ())]
+    return []
 
 
 async def close(client: Any) -> None:

@@ -1,43 +1,43 @@
-"""Follows a topic for a person, and reports dropped records and a lost broker."""
+"""Follows a topic for a person, and reports dropped records and changes of the broker or topic."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from aiokafka import ConsumerRecord
-from aiokafka.errors import KafkaError
 
-from stream_app.kafka.reader import TopicReader, open_reader
+from stream_app.kafka.reader import MissingTopic, TopicReader, open_reader
 from stream_app.kafka.settings import KafkaSettings
-
-POLLS_BETWEEN_CHECKS = 25
 
 
 @dataclass
 class Follower:
     reader: TopicReader
     report: Callable[[str], None]
-    connected: bool = True
-    empty_polls: int = 0
 
     async def poll(self) -> list[ConsumerRecord]:
-        expected, records = dict(self.reader.next_offsets), await self.reader.poll()
-        for partition, first in {record.partition: record.offset for record in reversed(records)}.items():
-            await self._report_gap(partition, expected.get(partition, 0), first)
-        self.empty_polls = 0 if records else self.empty_polls + 1
-        if self.empty_polls == POLLS_BETWEEN_CHECKS or (records and not self.connected):
-            await self._check_connection()
+        reader, expected = self.reader, dict(self.reader.next_offsets)
+        connected, existed, topic_id, count = (
+            reader.connected,
+            reader.exists,
+            reader.topic_id,
+            len(reader.partitions),
+        )
+        records = await reader.poll()
+        if reader.connected != connected:
+            self.report("the broker is back" if reader.connected else "lost the broker; still trying")
+        if existed and not reader.exists:
+            self.report(f"{MissingTopic(reader.topic)}; still trying")
+        elif reader.topic_id != topic_id:
+            self.report(f"{reader.topic} was deleted and created again; reading it from its start")
+        elif len(reader.partitions) > count:
+            self.report(
+                f"{reader.topic} now has {len(reader.partitions)} partitions; reading the new ones too"
+            )
+        if reader.exists:
+            for partition, first in {record.partition: record.offset for record in reversed(records)}.items():
+                await self._report_gap(partition, expected.get(partition, 0), first)
         return records
-
-    async def _check_connection(self) -> None:
-        """The client retries in silence, so a broker that is gone looks like a quiet topic."""
-        was_connected, self.connected, self.empty_polls = self.connected, True, 0
-        try:
-            await self.reader.consumer.topics()
-        except KafkaError:
-            self.connected = False
-        if self.connected != was_connected:
-            self.report("the broker is back" if self.connected else "lost the broker; still trying")
 
     async def _report_gap(self, partition: int, expected: int, offset: int) -> None:
         # Transactions and compaction skip offsets too. Only the offsets before the log's start are lost.

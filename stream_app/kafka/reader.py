@@ -1,34 +1,76 @@
 """Reads a topic by offset, without joining a consumer group."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import KafkaConnectionError
 
 from stream_app.errors import UserError
-from stream_app.kafka.clients import CONNECT_SECONDS, BrokerUnreachable, closing, open_admin, start_consumer
+from stream_app.kafka.clients import (
+    CONNECT_SECONDS,
+    PAGE_RECORDS,
+    BrokerUnreachable,
+    closing,
+    fetch_page,
+    start_consumer,
+)
+from stream_app.kafka.protocol.batches import MAX_FETCH_BYTES
+from stream_app.kafka.protocol.topic_ids import TopicLookup
 from stream_app.kafka.settings import KafkaSettings
 
 POLL_MS = 200
-PAGE_RECORDS = 500
+REFRESH_SECONDS = 2
+_TRIES = 3
+
+
+class MissingTopic(UserError):
+    def __init__(self, topic: str) -> None:
+        super().__init__(f"the topic {topic} does not exist, or this user may not see it")
 
 
 class TopicReader:
-    """Use `poll` to follow all partitions, or `read` and `between` to read one. Partitions are numbers."""
+    """Use `poll` to follow all partitions, or `read` and `between` to read one. Partitions are numbers.
 
-    def __init__(self, consumer: AIOKafkaConsumer, topic: str, partitions: list[int]) -> None:
+    It reads added partitions from their start, and likewise a topic that was deleted and created again.
+    """
+
+    def __init__(self, consumer: AIOKafkaConsumer, topic: str) -> None:
         self.consumer, self.topic = consumer, topic
-        self.partitions = {number: TopicPartition(topic, number) for number in sorted(partitions)}
+        self.topic_id: str | None = None
+        self.partitions: dict[int, TopicPartition] = {}
         self.next_offsets: dict[int, int] = {}  # For the partitions that were read or sought in.
+        self.connected = self.exists = True
+        self._lookup, self._refresh_at = TopicLookup(consumer), 0.0
         self._read_up_to: tuple[int, int] | None = None
-        consumer.assign(list(self.partitions.values()))
 
-    @property
-    def has_new_partitions(self) -> bool:
-        return len(self.consumer.partitions_for_topic(self.topic) or ()) > len(self.partitions)
+    async def refresh(self) -> None:
+        """Ask the broker about the topic. The other methods do this every few seconds."""
+        try:
+            info = (await self._lookup.find([self.topic])).get(self.topic)
+        except KafkaConnectionError:
+            self.connected = False
+            return
+        finally:
+            self._refresh_at = time.monotonic() + REFRESH_SECONDS
+        self.connected, self.exists = True, info is not None
+        if info is None or (info.id == self.topic_id and info.partitions <= len(self.partitions)):
+            return
+        if self.topic_id not in (None, info.id):
+            self.next_offsets.clear()
+            self.partitions = {}
+        if self.topic_id is not None:
+            self.next_offsets |= dict.fromkeys(range(len(self.partitions), info.partitions), 0)
+        self.topic_id, self._read_up_to = info.id, None
+        self.partitions = {number: TopicPartition(self.topic, number) for number in range(info.partitions)}
+        self.consumer.assign(list(self.partitions.values()))
+        self.consumer.pause(*self.partitions.values())
+        for number, offset in self.next_offsets.items():
+            self.seek(number, offset)
 
     async def starts(self) -> dict[int, int]:
         return await self._offsets(self.consumer.beginning_offsets)
@@ -41,8 +83,8 @@ class TopicReader:
         done = await self.starts()
         committed = await admin.list_consumer_group_offsets(group, partitions=list(self.partitions.values()))
         for (_, number), (offset, _) in committed.items():
-            done[number] = max(done[number], offset)
-        return sum(max(0, end - done[number]) for number, end in ends.items())
+            done[number] = max(done.get(number, 0), offset)
+        return sum(max(0, end - done.get(number, 0)) for number, end in ends.items())
 
     def seek(self, partition: int, offset: int) -> None:
         self.next_offsets[partition] = offset
@@ -50,23 +92,21 @@ class TopicReader:
 
     async def poll(self, wait_ms: int = POLL_MS) -> list[ConsumerRecord]:
         """The committed records that have arrived, in order within each partition."""
-        # While it has records buffered, getmany never lets another task run.
-        await asyncio.sleep(0)
-        batches = await self.consumer.getmany(timeout_ms=wait_ms, max_records=PAGE_RECORDS)
-        self.next_offsets |= {number: batch[-1].offset + 1 for (_, number), batch in batches.items()}
-        return [record for batch in batches.values() for record in batch]
+        await self._refresh_if_due()
+        self._read_up_to = None
+        return await self._fetch(self.partitions, wait_ms)
 
     async def read(self, offset: int, partition: int = 0) -> tuple[list[ConsumerRecord], int]:
         """The records from an offset on (none after a short wait), and the offset to read next.
 
         If the partition does not have that offset, reading continues from the partition's start.
         """
+        await self.check_exists()
         if self._read_up_to != (partition, offset):
             self.consumer.pause(*self.partitions.values())
-            self.consumer.resume(self.partitions[partition])
             self.seek(partition, offset)
         self._read_up_to = None
-        records = await self.poll()
+        records = await self._fetch([partition], POLL_MS)
         # Transaction markers take offsets too, so the last record does not tell the position.
         following = await self.consumer.position(self.partitions[partition])
         self._read_up_to = partition, following
@@ -90,23 +130,49 @@ class TopicReader:
                     return records[0]
         return None
 
+    async def check_exists(self) -> None:
+        await self._refresh_if_due()
+        if not self.exists:
+            raise MissingTopic(self.topic)
+
+    async def _refresh_if_due(self) -> None:
+        if time.monotonic() >= self._refresh_at:
+            await self.refresh()
+
+    async def _fetch(self, partitions: Iterable[int], wait_ms: int) -> list[ConsumerRecord]:
+        self.consumer.resume(*(self.partitions[number] for number in partitions))
+        # While it has records buffered, the consumer never lets another task run.
+        await asyncio.sleep(0)
+        records: list[ConsumerRecord] = []
+        while page := await fetch_page(self.consumer, 0 if records else wait_ms):
+            records += page
+            self.next_offsets[page[-1].partition] = page[-1].offset + 1
+            if (
+                len(records) >= PAGE_RECORDS
+                or sum(each.serialized_value_size for each in records) >= MAX_FETCH_BYTES
+            ):
+                break
+        return records
+
     async def _offsets(self, ask: Callable[[list[TopicPartition]], Awaitable[Any]]) -> dict[int, int]:
-        try:
-            async with asyncio.timeout(CONNECT_SECONDS):
-                offsets = await ask(list(self.partitions.values()))
-        except TimeoutError:
-            raise BrokerUnreachable(f"no answer about {self.topic} in {CONNECT_SECONDS} s") from None
-        return {number: offsets[partition] for number, partition in self.partitions.items()}
+        # The client waits for ever for a partition that is gone, so look at the topic again between tries.
+        for _ in range(_TRIES):
+            await self.check_exists()
+            with suppress(TimeoutError):
+                offsets = await asyncio.wait_for(
+                    ask(list(self.partitions.values())), CONNECT_SECONDS / _TRIES
+                )
+                return {partition.partition: offsets[partition] for partition in sorted(offsets)}
+        raise BrokerUnreachable(f"no answer about {self.topic} in {CONNECT_SECONDS} s")
 
 
 @asynccontextmanager
 async def open_reader(kafka: KafkaSettings, topic: str, **options: Any) -> AsyncIterator[TopicReader]:
     """A reader that begins at the start of every partition. `options` go to aiokafka's consumer."""
-    async with open_admin(kafka) as admin:
-        # Asking for a missing topic by name could create it, with the wrong settings.
-        if topic not in await admin.list_topics():
-            raise UserError(f"the topic {topic} does not exist, or this user may not see it")
-        (described,) = await admin.describe_topics([topic])
     options.setdefault("auto_offset_reset", "earliest")
     async with closing(await start_consumer(kafka, **options)) as consumer:
-        yield TopicReader(consumer, topic, [each["partition"] for each in described["partitions"]])
+        reader = TopicReader(consumer, topic)
+        await reader.check_exists()
+        if not reader.connected:
+            raise BrokerUnreachable(f"no answer about {topic} from {kafka.broker}")
+        yield reader

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from aiokafka import AIOKafkaProducer, errors
 
 from stream_app.errors import DocumentError, UserError
-from stream_app.kafka.clients import TOO_LARGE, open_producer
+from stream_app.kafka.clients import REFUSED_RECORD, open_producer
 from stream_app.kafka.pacing import BacklogGuard, Pace
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
@@ -19,7 +19,6 @@ from stream_app.sources.read_ahead import ReadAhead
 from stream_app.sources.record import Record
 
 DELIVERY_SECONDS = 30
-_REFUSED_RECORD = (*TOO_LARGE, errors.CorruptRecordException)
 
 
 def key_and_value(record: Record, reader: DocumentReader) -> tuple[bytes | None, bytes]:
@@ -82,7 +81,7 @@ class Sender:
         try:
             async with asyncio.timeout(DELIVERY_SECONDS):
                 await delivery
-        except _REFUSED_RECORD as error:
+        except REFUSED_RECORD as error:
             self._refuse(record, f"the broker refused it ({type(error).__name__})")
             return False
         self.sent += 1

@@ -106,6 +106,7 @@ class GroupSettings:
     embedded: bool = False
     exactly_once: bool = False
     session_timeout: float = 10
+    record_timeout: int = 60
 
     @property
     def group_id(self) -> str:

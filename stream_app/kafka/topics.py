@@ -4,6 +4,7 @@ import asyncio
 
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.protocol.metadata import MetadataRequest
 
 from stream_app.errors import UserError
 from stream_app.kafka.clients import CONNECT_SECONDS, open_admin
@@ -27,7 +28,7 @@ async def ensure_topics(kafka: KafkaSettings, *topics: str) -> None:
             response = await admin.create_topics([_new_topic(kafka, name) for name in sorted(missing)])
         except errors.IncompatibleBrokerVersion:
             # The embedded broker has no such request, but makes any topic that it is asked about.
-            await admin.describe_topics(list(missing))
+            await admin._send_request(MetadataRequest(list(missing), allow_auto_topic_creation=True))
             return
         for name, code, *_ in response.topic_errors:
             if (error := errors.for_code(code)) not in (errors.NoError, errors.TopicAlreadyExistsError):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import regex
 
@@ -9,6 +10,7 @@ from stream_app.text.analysis import UNSPACED_WORD, AnalyzedText
 
 _RUN = re.compile(r"\S+")
 _GRAPHEME = regex.compile(r"\X")
+_WINDOW = 64
 _WIDE_ENDINGS = frozenset("。！？」』）｡")
 
 
@@ -47,6 +49,18 @@ def cut(text: AnalyzedText, sentence: int, max_words: int, max_chars: int) -> in
     return end
 
 
+def grapheme_ends(text: str) -> Iterator[int]:
+    """The pattern looks back over a whole run of flags at each flag, so it is given short windows."""
+    start, size = 0, _WINDOW
+    while start < len(text):
+        graphemes = _GRAPHEME.finditer(text[start : start + size])
+        ends = [start + each.end() for each in islice(graphemes, _WINDOW if size == _WINDOW else 1)]
+        # A window may end inside a grapheme. It is widened if that is its only one.
+        ends = [end for end in ends if end < start + size]
+        yield from ends
+        start, size = (ends[-1], _WINDOW) if ends else (start, 2 * size)
+
+
 def _units(text: AnalyzedText, sentence: int) -> Iterator[tuple[int, int]]:
     """The spans that each count as one word against a budget."""
     word, last = text.first_words[sentence : sentence + 2].tolist()
@@ -65,7 +79,6 @@ def _units(text: AnalyzedText, sentence: int) -> Iterator[tuple[int, int]]:
 
 def _cut_inside(text: AnalyzedText, sentence: int, limit: int) -> int:
     start = int(text.sentence_starts[sentence])
-    graphemes = _GRAPHEME.finditer(text.source[start : limit + 1])
-    fitting = {end for grapheme in graphemes if (end := start + grapheme.end()) <= limit}
+    fitting = {start + end for end in grapheme_ends(text.source[start : limit + 1]) if start + end <= limit}
     word_ends = text.word_ends[text.first_words[sentence] : text.first_words[sentence + 1]]
     return max(fitting.intersection(word_ends[word_ends <= limit].tolist()) or fitting, default=limit)

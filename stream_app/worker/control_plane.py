@@ -50,8 +50,7 @@ class ControlPlane:
         """Returns once the whole log is in effect. After a failure it may be called again."""
         async with AsyncExitStack() as clients:
             reader = await clients.enter_async_context(open_reader(self._kafka, self._kafka.control_topic))
-            async with open_admin(self._kafka) as admin:
-                self._topic_faults = await check_topic(admin, reader.topic)
+            await self._check_topic()
             self._log = ControlLog(reader)
             self._loader = Loader(self._log, self._initial, self._parser)
             await self._log.read_to_end()
@@ -78,17 +77,30 @@ class ControlPlane:
         return self._status.model_copy(update={"shadow": shadow})
 
     async def _follow(self) -> None:
-        pending = False
+        pending, generation = False, self._log.generation
         while True:
             try:
                 with explained():
                     if pending := await self._log.read_more() or pending:
-                        self._swap(await self._loader.load())
-                        pending = False
+                        if generation != self._log.generation:
+                            await self._check_topic()
+                        await self._apply_log()
+                        pending, generation = False, self._log.generation
             except UserError as error:
                 self._report(warnings=[*self._log_faults(), f"cannot read the control topic: {error}"])
                 pending = True
                 await asyncio.sleep(RETRY_SECONDS)
+
+    async def _check_topic(self) -> None:
+        async with open_admin(self._kafka) as admin:
+            self._topic_faults = await check_topic(admin, self._kafka.control_topic)
+
+    async def _apply_log(self) -> None:
+        if self._log.generation and self._log.next_offset == self._log.state.refused:
+            # The topic was recreated and has no valid message yet, so nobody has asked for a change.
+            self._report(control_offset=self._log.next_offset - 1, warnings=self._log_faults())
+        else:
+            self._swap(await self._loader.load())
 
     def _swap(self, routing: Routing, at_start: bool = False) -> None:
         before, roles = self.routing, routing.roles()

@@ -1,6 +1,7 @@
 """The Faust app, which gives a worker its life cycle and its web server."""
 
 import asyncio
+import faulthandler
 import logging
 import os
 import signal
@@ -13,7 +14,7 @@ from aiohttp import web
 from faust.web.drivers.aiohttp import Web
 
 from stream_app.errors import UserError
-from stream_app.worker.http import Backend, Routes
+from stream_app.worker.http import Backend, Routes, app_runner
 from stream_app.worker.settings import WorkerSettings
 
 DRAIN_SECONDS = 5
@@ -31,7 +32,7 @@ class _Web(Web):
         self.web_app.add_routes(self.app.routes.table())
 
     async def start_server(self) -> None:
-        self._runner = web.AppRunner(self.web_app, access_log=None, shutdown_timeout=0.5)
+        self._runner = app_runner(self.web_app)
         await self._runner.setup()
         await web.SockSite(self._runner, self.app.listener).start()
 
@@ -142,4 +143,22 @@ async def serve_process(
         loop.add_signal_handler(number, begin_stopping)
     if parent_pipe is not None:
         loop.add_reader(parent_pipe, begin_stopping)
-    await serve(settings, backend, listener, stop, supervised=parent_pipe is not None)
+    watchdog = asyncio.create_task(_exit_if_blocked(settings.record_timeout))
+    try:
+        await serve(settings, backend, listener, stop, supervised=parent_pipe is not None)
+    finally:
+        watchdog.cancel()
+
+
+async def _exit_if_blocked(seconds: int) -> None:
+    """Code that never gives up the GIL stops every Python timer, so the kernel has to end the process.
+
+    The timer counts CPU time, which does not pass while a process is frozen.
+    """
+    faulthandler.register(signal.SIGPROF, chain=True)
+    try:
+        while True:
+            signal.setitimer(signal.ITIMER_PROF, seconds + 2)
+            await asyncio.sleep(0.5)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

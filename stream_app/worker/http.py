@@ -15,6 +15,12 @@ from stream_app.worker.telemetry.metrics import http_requests
 
 MAX_REQUESTS = 32
 BODY_SECONDS = 10
+# A connection is closed if the head of its next request has not arrived in this time.
+IDLE_SECONDS = 10
+
+
+def app_runner(app: web.Application) -> web.AppRunner:
+    return web.AppRunner(app, access_log=None, shutdown_timeout=0.5, keepalive_timeout=IDLE_SECONDS)
 
 
 class HttpResponse(NamedTuple):

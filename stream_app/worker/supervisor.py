@@ -7,7 +7,9 @@ import os
 import pickle
 import socket
 import sys
+import time
 from asyncio.subprocess import PIPE, Process
+from collections import deque
 from collections.abc import Iterable
 
 import aiohttp
@@ -15,15 +17,15 @@ from prometheus_client.metrics_core import Metric
 from prometheus_client.parser import text_string_to_metric_families
 
 from stream_app.errors import UserError
-from stream_app.worker.http import HttpResponse, error_response
+from stream_app.worker.http import IDLE_SECONDS, HttpResponse, error_response
 from stream_app.worker.settings import WorkerSettings
 from stream_app.worker.tasks import run_until_one_ends
 from stream_app.worker.telemetry.metrics import merge, totals
 
 RESTART_SECONDS = 1
 PROBE_SECONDS = 5
-MAX_QUICK_DEATHS = 5
-STEADY_SECONDS = 60
+# A child that ends so often in so many seconds fails /healthz. One bad record ends it five times at most.
+MAX_DEATHS, DEATHS_SECONDS = 10, 300
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +36,7 @@ class Child:
     def __init__(self) -> None:
         self.process: Process | None = None
         self.url = ""
+        self.deaths: deque[float] = deque(maxlen=MAX_DEATHS)
         self.last_metrics: list[Metric] = []
 
     async def run(self, settings: WorkerSettings) -> tuple[int, str]:
@@ -61,6 +64,10 @@ class Child:
     def alive(self) -> bool:
         return self.process is not None and self.process.returncode is None
 
+    @property
+    def keeps_dying(self) -> bool:
+        return len(self.deaths) == MAX_DEATHS and time.monotonic() - self.deaths[0] < DEATHS_SECONDS
+
 
 class Supervisor:
     _session: aiohttp.ClientSession
@@ -73,7 +80,8 @@ class Supervisor:
         self._stopping = False
 
     async def run(self) -> None:
-        async with aiohttp.ClientSession() as self._session:
+        connector = aiohttp.TCPConnector(keepalive_timeout=IDLE_SECONDS / 2)
+        async with aiohttp.ClientSession(connector=connector) as self._session:
             try:
                 await run_until_one_ends(*map(self._keep_running, self._children))
             finally:
@@ -85,6 +93,8 @@ class Supervisor:
 
     async def health(self) -> HttpResponse:
         """A child that is being replaced counts as healthy. One that is stalled or does not answer fails."""
+        if any(child.keeps_dying for child in self._children):
+            return error_response(503, "crashing", "a worker process keeps dying")
         pairs = zip(self._children, await self._ask_all("/healthz"), strict=True)
         living = [response for child, response in pairs if child.alive]
         return _first_error(living or [HttpResponse.of({"status": "ok"})])
@@ -104,18 +114,14 @@ class Supervisor:
         return response
 
     async def _keep_running(self, child: Child) -> None:
-        loop, quick_deaths = asyncio.get_running_loop(), 0
         while not self._stopping:
-            began = loop.time()
             code, error = await child.run(self._settings)
             if code and error:
                 raise UserError(error)
             # Its counts stay in the sums, which must never fall.
             self._ended_totals = merge([self._ended_totals, totals(child.last_metrics)])
             child.last_metrics = []
-            quick_deaths = quick_deaths + 1 if loop.time() - began < STEADY_SECONDS else 0
-            if quick_deaths == MAX_QUICK_DEATHS:
-                raise UserError(f"a worker process keeps dying, last with exit code {code}")
+            child.deaths.append(time.monotonic())
             await asyncio.sleep(RESTART_SECONDS)
             if not self._stopping:
                 log.warning("replacing a worker process that ended", extra={"exit_code": code})

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from stream_app.errors import UserError
-from stream_app.kafka import following, pacing, sending
+from stream_app.kafka import pacing, reader, sending
 from stream_app.kafka.embedded import EmbeddedBroker
 from stream_app.kafka.following import open_follower
 from stream_app.kafka.sending import open_sender
@@ -111,7 +111,7 @@ def fragile():
 
 @pytest.mark.slow
 async def test_tail_says_when_the_broker_is_gone(fragile, monkeypatch):
-    monkeypatch.setattr(following, "POLLS_BETWEEN_CHECKS", 1)
+    monkeypatch.setattr(reader, "REFRESH_SECONDS", 0.1)
     (kafka, stop_broker), reports = fragile, []
     async with asyncio.timeout(60), open_follower(kafka, kafka.summaries_topic, reports.append) as follower:
         await follower.poll()

@@ -1,4 +1,3 @@
-import asyncio
 import gc
 import threading
 import weakref
@@ -24,6 +23,7 @@ from tests.fixtures.control import (
     until,
     write_control,
 )
+from tests.fixtures.topics import delete_topic, recreate_topic, topic_exists
 
 
 @pytest.fixture
@@ -196,14 +196,32 @@ async def test_transactions_are_no_gap_and_deleted_records_are_one(apache_kafka)
 
 
 @pytest.mark.slow
-async def test_a_worker_follows_a_control_topic_that_was_made_anew(apache_kafka):
-    kafka = apache_kafka
-    await write_control(kafka, *(publication(name) for name in "abc"))
-    async with running_plane(kafka) as plane, open_admin(kafka) as admin:
-        await admin.delete_topics([kafka.control_topic])
-        while kafka.control_topic in await admin.list_topics():
-            await asyncio.sleep(0.01)
+async def test_a_deleted_control_topic_changes_nothing_until_a_new_one_has_a_message(apache_kafka):
+    kafka, metrics = apache_kafka, Metrics()
+    await write_control(kafka, publication("a"), {"type": "watchlist", "terms": ["ferry"]})
+
+    async def keeps_running_and_reports(problem):
+        await until(lambda: any(problem in warning for warning in plane.status().warnings))
+        assert plane.routing.default.name == "a" and plane.routing.watchlist
+        assert metrics.registry.get_sample_value("muse_stream_control_problems") == 1
+
+    async with running_plane(kafka, metrics=metrics) as plane:
+        await delete_topic(kafka, kafka.control_topic)
+        await keeps_running_and_reports("does not exist")
+        assert not await topic_exists(kafka, kafka.control_topic)
         await ensure_topics(kafka)
+        await keeps_running_and_reports("was deleted and created again")
         await write_control(kafka, publication("d"))
         await until(lambda: plane.routing.default.name == "d")
         assert plane.status().control_offset == 0
+
+
+@pytest.mark.slow
+async def test_a_recreated_control_topic_is_read_whole_even_if_it_is_longer(apache_kafka):
+    kafka = apache_kafka
+    await write_control(kafka, publication("a"))
+    async with open_control(kafka) as admin:
+        assert len((await admin.state()).published) == 1
+        await recreate_topic(kafka, kafka.control_topic)
+        await write_control(kafka, publication("b"), publication("c"))
+        assert list((await admin.state()).published) == [id_of("b"), id_of("c")]

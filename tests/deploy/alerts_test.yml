@@ -118,3 +118,28 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: split}
             exp_annotations: {summary: Workers run 2 different default models.}
+
+  - name: a worker that starts after an outage has counted before its first scrape
+    interval: 1m
+    input_series:
+      - {series: 'process_start_time_seconds{job="m", instance="a"}', values: _x60 3590x60}
+      - {series: 'muse_stream_expired_records_total{job="m", instance="a"}', values: _x60 40x60}
+      - {series: 'muse_stream_dead_letters_total{job="m", instance="a", code="worker_crashed"}', values: _x60 1x60}
+      - {series: 'muse_stream_control_refusals_total{job="m", instance="a"}', values: _x60 1x60}
+    alert_rule_test:
+      - {alertname: MuseStreamRecordsExpired, eval_time: 95m}
+      - alertname: MuseStreamRecordsExpired
+        eval_time: 62m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: m}
+            exp_annotations: {summary: The broker deleted documents before they were read.}
+      - alertname: MuseStreamInternalErrors
+        eval_time: 62m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: m}
+            exp_annotations: {summary: The summarizer failed on a valid document.}
+      - alertname: MuseStreamControlRefused
+        eval_time: 62m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: m}
+            exp_annotations: {summary: A control message was refused.}

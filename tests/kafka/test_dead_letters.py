@@ -1,4 +1,7 @@
 import json
+import random
+
+import pytest
 
 from tests.fixtures.brokers import consume, produce
 from tests.fixtures.workers import run_command
@@ -68,3 +71,18 @@ def test_a_record_that_is_no_dead_letter_is_reported_and_passed(embedded_kafka):
     result = run_command(kafka, "dead-letters", "replay")
     assert (result.returncode, result.stdout) == (1, "Replayed 1 dead letter.\n")
     assert "dead letter 0" in result.stderr
+
+
+@pytest.mark.slow
+def test_a_large_letter_is_compressed_or_else_named_and_passed(apache_kafka):
+    kafka, repetitive, noise = apache_kafka, b"a " * 750_000, random.Random(0).randbytes(1_500_000)
+    produce(
+        kafka,
+        kafka.dead_letters_topic,
+        [letter(kafka, each, "too_large") for each in (repetitive, noise, b"{}")],
+    )
+    result = run_command(kafka, "dead-letters", "replay")
+    assert (result.returncode, result.stdout) == (1, "Replayed 2 dead letters.\n")
+    assert f"dead letter 1: {kafka.documents_topics[0]} refused it" in result.stderr
+    assert [record.value for record in consume(kafka, kafka.documents_topics[0])] == [repetitive, b"{}"]
+    assert listed(kafka) == []

@@ -152,7 +152,8 @@ def test_a_failed_send_is_fatal_and_never_advances_its_offset(apache_kafka, star
 
     worker = start(kafka)
     assert worker.process.wait(120) == 1
-    assert worker.log.splitlines()[-1].startswith("muse-stream: Kafka reported an error")
+    assert worker.log.splitlines()[-1].startswith(f"muse-stream: cannot write to {kafka.dead_letters_topic}")
+    assert "compacted topic" in worker.log.splitlines()[-1]
     assert committed_offsets(kafka).get(0, 0) <= bad_offset
 
     configure(kafka, kafka.dead_letters_topic, {"cleanup.policy": "delete"})

@@ -1,9 +1,12 @@
+import asyncio
 import json
 import socket
 from contextlib import ExitStack
 
 import pytest
+from aiohttp import web
 
+from stream_app.worker import http
 from stream_app.worker.http import MAX_REQUESTS
 from tests.fixtures.backlog import numbered
 from tests.fixtures.brokers import wait_for
@@ -52,3 +55,18 @@ def test_too_many_requests_are_turned_away_while_probes_answer(worker):
 @pytest.mark.parametrize("path", ["/", "/table/", "/router/"])
 def test_faust_s_own_pages_are_off(worker, path):
     assert worker.http(path)[0] == 404
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"GET /heal", b"GET / HTTP/1.1\r\nHost: a\r\n\r\nGET / HTTP/1.1\r\nHo"]
+)
+async def test_a_connection_without_a_whole_request_is_closed(sent, monkeypatch):
+    monkeypatch.setattr(http, "IDLE_SECONDS", 0.1)
+    runner = http.app_runner(web.Application())
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    reader, writer = await asyncio.open_connection(*runner.addresses[0])
+    writer.write(sent)
+    assert (await asyncio.wait_for(reader.read(), 30)).count(b"HTTP/1.1 404") == sent.count(b"\r\n\r\n")
+    writer.close()
+    await runner.cleanup()

@@ -42,6 +42,9 @@ def worker(
     session_timeout: Annotated[
         int, _seconds("session-timeout", "A worker silent for so long loses its partitions.", 30)
     ] = 10,
+    record_timeout: Annotated[
+        int, _seconds("record-timeout", "A record that takes longer ends the process.", 86400)
+    ] = 60,
     group: Annotated[
         str, flag("group", "The consumer group, in place of P.", KAFKA, metavar="NAME", show_default=False)
     ] = "",

@@ -32,6 +32,7 @@ class Connection:
         self.problem: str | None = None
         self._group = group or kafka.prefix
         self._summaries, self._dead_letters = Tail(PAGE), Tail(KEPT_DEAD_LETTERS)
+        self._has_connected = False
         self._admin: ControlAdmin | None = None
 
     @property
@@ -72,23 +73,21 @@ class Connection:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _follow(self, clients: AsyncExitStack) -> None:
-        """Return when a topic gains a partition, because only a new reader can see it."""
         kafka, enter = self.kafka, clients.enter_async_context
-        await ensure_topics(kafka)
+        if not self._has_connected:
+            # Later on, a missing topic was deleted by someone, and is reported instead.
+            await ensure_topics(kafka)
+            self._has_connected = True
         async with asyncio.timeout(REQUEST_SECONDS):
-            summaries = await enter(open_reader(kafka, kafka.summaries_topic, auto_offset_reset="latest"))
-            dead_letters = await enter(
-                open_reader(kafka, kafka.dead_letters_topic, auto_offset_reset="latest")
-            )
+            summaries = await enter(open_reader(kafka, kafka.summaries_topic))
+            dead_letters = await enter(open_reader(kafka, kafka.dead_letters_topic))
             documents = [await enter(open_reader(kafka, topic)) for topic in kafka.documents_topics]
-            for reader in documents:
-                reader.consumer.pause(*reader.partitions.values())
             await self._summaries.attach(summaries)
             await self._dead_letters.attach(dead_letters)
             cluster = await enter(open_admin(kafka))
             self._admin = await enter(open_control(kafka))
         self._report(None)
-        while not any(reader.has_new_partitions for reader in (summaries, dead_letters, *documents)):
+        while True:
             async with asyncio.timeout(ANSWER_SECONDS):
                 await self._keep_up()
                 self.stats.lag = await read_lag(documents, cluster, self._group)

@@ -31,16 +31,15 @@ class Tail:
     async def read(self, wait_ms: int) -> list[ConsumerRecord]:
         """The records that have arrived, oldest first."""
         records = await self._reader.poll(wait_ms)
-        self.arrived += sum(record.offset >= self._first_new[record.partition] for record in records)
+        self.arrived += sum(record.offset >= self._first_new.get(record.partition, 0) for record in records)
         return sorted(records, key=lambda record: record.timestamp)
 
     async def keep_up(self) -> None:
         for partition, end in (await self._reader.ends()).items():
-            offset, ahead = self._next_offsets[partition], end - self._look_back
-            if end < offset:  # The topic was deleted and created again.
+            offset, ahead = self._next_offsets.get(partition, 0), end - self._look_back
+            if end < self._first_new.get(partition, 0):  # The topic was deleted and created again.
                 self._first_new[partition] = 0
-                self._reader.seek(partition, max(0, ahead))
-            elif end - offset > MAX_BEHIND:
+            if end - offset > MAX_BEHIND:
                 self.skipped += ahead - offset
-                self.arrived += max(0, ahead - max(offset, self._first_new[partition]))
+                self.arrived += max(0, ahead - max(offset, self._first_new.get(partition, 0)))
                 self._reader.seek(partition, ahead)

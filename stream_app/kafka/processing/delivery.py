@@ -1,7 +1,11 @@
-"""The two delivery guarantees. Both commit an offset only after its outputs are acknowledged."""
+"""The two delivery guarantees. Both commit an offset only after its outputs are acknowledged.
+
+Each commit carries the id of its topic, so that an offset is never applied to a topic that was recreated.
+"""
 
 import asyncio
 import logging
+from collections.abc import Iterable
 
 from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 
@@ -10,7 +14,28 @@ from stream_app.kafka.processing.ordered_producer import SEND_ERRORS, OrderedPro
 from stream_app.kafka.processing.output_records import OutputRecord
 from stream_app.kafka.settings import GroupSettings
 
+TopicIds = dict[str, str]
+
+COMMIT_TIMEOUT_SECONDS = 10
+_TOPIC_ID = "topic-id="
+
 log = logging.getLogger(__name__)
+
+
+async def _committed(
+    consumer: AIOKafkaConsumer, partitions: Iterable[TopicPartition], ids: TopicIds
+) -> Offsets:
+    """The group's offsets, without those that were committed for an earlier topic of the same name."""
+    found = await consumer._coordinator.fetch_committed_offsets(list(partitions))
+    return {
+        partition: offset
+        for partition, (offset, note) in found.items()
+        if not (note or "").startswith(_TOPIC_ID) or note == _note(partition, ids)
+    }
+
+
+def _note(partition: TopicPartition, ids: TopicIds) -> str:
+    return f"{_TOPIC_ID}{ids[partition.topic]}" if ids.get(partition.topic) else ""
 
 
 class AtLeastOnce:
@@ -18,6 +43,12 @@ class AtLeastOnce:
         self._consumer = consumer
         self._producer = OrderedProducer(settings.kafka)
         self._uncommitted: Offsets = {}
+        self._ids: TopicIds = {}
+
+    async def take_over(self, partitions: set[TopicPartition], ids: TopicIds) -> Offsets:
+        """Begin to deliver for these partitions, and return the offsets that are committed for them."""
+        self._uncommitted, self._ids = {}, ids
+        return await _committed(self._consumer, partitions, ids)
 
     async def deliver(self, outputs: list[OutputRecord], ends: Offsets) -> list[OutputRecord]:
         """Send the outputs, and return those acknowledged. `ends` holds each partition's next offset."""
@@ -33,8 +64,12 @@ class AtLeastOnce:
 
     async def commit(self) -> None:
         if self._uncommitted:
+            offsets = {each: (end, _note(each, self._ids)) for each, end in self._uncommitted.items()}
             try:
-                await self._consumer.commit(self._uncommitted)
+                # The client would retry for ever if the topic has been deleted.
+                await asyncio.wait_for(self._consumer.commit(offsets), COMMIT_TIMEOUT_SECONDS)
+            except TimeoutError:
+                log.warning("a commit timed out and will be tried again")
             except errors.CommitFailedError:
                 log.warning("the group moved on before a commit, so some documents may be summarized twice")
             else:
@@ -59,6 +94,14 @@ class ExactlyOnce:
         self._settings, self._consumer = settings, consumer
         self._producers: dict[TopicPartition, OrderedProducer] = {}
         self._found_committed: Offsets = {}
+        self._ids: TopicIds = {}
+
+    async def take_over(self, partitions: set[TopicPartition], ids: TopicIds) -> Offsets:
+        """The last owners are fenced first, so that a stage restores state that can no longer change."""
+        await self.release()
+        self._ids = ids
+        await self.deliver([], dict.fromkeys(partitions, 0))
+        return await _committed(self._consumer, partitions, ids)
 
     async def deliver(self, outputs: list[OutputRecord], ends: Offsets) -> list[OutputRecord]:
         shares: dict[TopicPartition, list[OutputRecord]] = {partition: [] for partition in ends}
@@ -88,14 +131,18 @@ class ExactlyOnce:
             try:
                 is_new, producer = sender.producer is None, await sender.open()
                 if is_new:
-                    self._found_committed[partition] = await self._consumer.committed(partition) or 0
+                    found = await _committed(self._consumer, [partition], self._ids)
+                    self._found_committed[partition] = found.get(partition, 0)
                 committed = self._found_committed[partition]
+                if 0 < end <= committed:
+                    return []  # An attempt that seemed to fail went through, or another worker did this work.
                 outputs = [each for each in outputs if getattr(each.source, "offset", committed) >= committed]
                 if outputs or end > committed:
                     await producer.begin_transaction()
                     await sender.send(outputs, set())
                     if end > committed:
-                        await producer.send_offsets_to_transaction({partition: end}, group)
+                        offsets = {partition: (end, _note(partition, self._ids))}
+                        await producer.send_offsets_to_transaction(offsets, group)
                     await producer.commit_transaction()
             except SEND_ERRORS as error:
                 await sender.recover(error)

@@ -7,11 +7,11 @@ from collections import Counter, deque
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition, errors
 
 from stream_app.errors import UserError
+from stream_app.kafka.clients import fetch_page
 from stream_app.kafka.processing.stage import ProcessorMetrics
+from stream_app.kafka.processing.topic_watch import TopicWatch
 
 Offsets = dict[TopicPartition, int]
-
-BATCH_RECORDS = 500
 
 log = logging.getLogger(__name__)
 
@@ -24,33 +24,40 @@ def offsets_after(records: list[ConsumerRecord]) -> Offsets:
 class InputBuffer:
     """A record is unfinished from when it is fetched until its outputs are delivered."""
 
-    def __init__(self, consumer: AIOKafkaConsumer, metrics: ProcessorMetrics, may_repeat: bool) -> None:
-        self._consumer, self._metrics, self._may_repeat = consumer, metrics, may_repeat
-        self.rebalances = 0
+    def __init__(
+        self, consumer: AIOKafkaConsumer, topics: TopicWatch, metrics: ProcessorMetrics, may_repeat: bool
+    ) -> None:
+        self._consumer, self._topics, self._metrics, self._may_repeat = consumer, topics, metrics, may_repeat
+        self.generation = 0  # It goes up whenever the unfinished records are dropped.
         self.partitions: set[TopicPartition] | None = None
-        self.forget()
+        self.waiting: deque[ConsumerRecord] = deque()  # The records of one partition.
+        self._unfinished: Counter[tuple[str, int]] = Counter()
+        self._finished_to: Offsets = {}
+
+    def start(self, partitions: set[TopicPartition], committed: Offsets) -> None:
+        self.partitions, self._unfinished, self._finished_to = partitions, Counter(), dict(committed)
+        for partition in partitions:
+            self._consumer.seek(partition, committed.get(partition, 0))
 
     def forget(self) -> None:
         """Drop what is unfinished. Whoever gets its partition will read it again."""
-        self.rebalances += 1
         for partition in self.partitions or ():
             self._metrics.lag.remove(*partition)
-        self.partitions = None
-        self.waiting: deque[ConsumerRecord] = deque()
-        self._unfinished: Counter[tuple[str, int]] = Counter()
-        self._finished_to: Offsets = {}
+        self.generation += 1
+        self.partitions, self.waiting = None, deque()
 
     async def fetch(self) -> None:
         """Offsets are reset here, not by the client, so that records which expired unread are reported."""
         try:
-            fetched = await self._consumer.getmany(timeout_ms=1000, max_records=BATCH_RECORDS)
-        except errors.NoOffsetForPartitionError as error:
-            await self._seek_to_start(error.args[0])
+            records = await fetch_page(self._consumer, 50 if self.partitions is None else 1000)
+        except errors.NoOffsetForPartitionError:
+            pass  # `start` is about to give the partition an offset.
         except errors.OffsetOutOfRangeError as error:
             for partition, offset in error.args[0].items():
                 await self._seek_to_start(partition, offset)
         else:
-            for partition, records in fetched.items():
+            # Records that come before `start` may be from the wrong offset. They will be fetched again.
+            if records and (partition := (records[0].topic, records[0].partition)) in (self.partitions or ()):
                 self.waiting += records
                 self._unfinished[partition] += len(records)
 
@@ -89,18 +96,26 @@ class InputBuffer:
     def _fetched_partitions(self) -> list[TopicPartition]:
         return [each for each in self.partitions or () if self._consumer.highwater(each) is not None]
 
-    async def _seek_to_start(self, partition: TopicPartition, wanted: int | None = None) -> None:
-        rebalances = self.rebalances
-        first = (await self._consumer.beginning_offsets([partition]))[partition]
-        if rebalances != self.rebalances:
+    async def _seek_to_start(self, partition: TopicPartition, wanted: int) -> None:
+        generation = self.generation
+        await self._topics.check()
+        if partition not in (self.partitions or ()):
             return
-        if wanted is not None:
-            if wanted > first and not self._may_repeat:
-                raise UserError(
-                    f"{partition.topic}:{partition.partition} ends before offset {wanted}, so it has lost "
-                    "records or was made anew; reset the group's offsets"
-                )
+        try:
+            first = (await self._consumer.beginning_offsets([partition]))[partition]
+        except errors.KafkaTimeoutError:
+            return  # The next fetch finds the offset out of range again.
+        if generation != self.generation:
+            return
+        if wanted > first and not self._may_repeat:
+            raise UserError(
+                f"{partition.topic}:{partition.partition} ends before offset {wanted}, so it has lost "
+                "records; reset the group's offsets"
+            )
+        # A group that has never read the partition has missed nothing.
+        if wanted or partition in self._finished_to:
             self._metrics.expired_records.inc(max(first - wanted, 0))
             where = {**partition._asdict(), "wanted": wanted, "first": first}
             log.error("the broker does not have the next record; going on from its first", extra=where)
+        self._finished_to[partition] = min(first, wanted)
         self._consumer.seek(partition, first)

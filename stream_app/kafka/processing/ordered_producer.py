@@ -12,12 +12,17 @@ from aiokafka.partitioner import murmur2
 from stream_app.errors import UserError
 from stream_app.kafka.clients import NOT_AUTHORIZED, TOO_LARGE, BrokerUnreachable, close, start_producer
 from stream_app.kafka.processing.output_records import OutputRecord, smaller
+from stream_app.kafka.protocol.patches import InvalidRecordError
 from stream_app.kafka.settings import KafkaSettings
 
 MAX_FAILURES = 5
 RETRY_SECONDS = 1
 # aiokafka asserts when it is used after a failure in its own background task.
 SEND_ERRORS = (errors.KafkaError, errors.IllegalOperation, AssertionError, BrokerUnreachable)
+_INVALID_RECORD = (
+    "it refuses a record as invalid, as a compacted topic does with a record that has no key; "
+    "set its cleanup.policy to delete"
+)
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +34,7 @@ class OrderedProducer:
         self._kafka, self._options = kafka, options
         self._batch_bytes = 2**19
         self._failures = 0
+        self._failed_topic: str | None = None
         self.producer: AIOKafkaProducer | None = None
 
     async def open(self) -> AIOKafkaProducer:
@@ -62,10 +68,17 @@ class OrderedProducer:
         await self.close()
         if isinstance(error, TOO_LARGE):
             return
-        self._failures += not isinstance(error, BrokerUnreachable)
-        if isinstance(error, NOT_AUTHORIZED) or self._failures >= MAX_FAILURES:
+        # A broker or a topic that is missing is waited for.
+        self._failures += not (
+            isinstance(error, BrokerUnreachable) or getattr(error, "invalid_metadata", False)
+        )
+        topic, self._failed_topic = self._failed_topic, None
+        cause = _INVALID_RECORD if isinstance(error, InvalidRecordError) else repr(error)
+        if isinstance(error, NOT_AUTHORIZED) or (self._failures >= MAX_FAILURES and not topic):
             raise error
-        log.warning("a send failed and will be tried again: %r", error)
+        if self._failures >= MAX_FAILURES:
+            raise UserError(f"cannot write to {topic}: {cause}") from error
+        log.warning("a send to %s failed and will be tried again: %s", topic or "the broker", cause)
         await asyncio.sleep(RETRY_SECONDS)
 
     async def _queues(self, outputs: list[OutputRecord], skip: set[int]) -> dict[tuple[str, int], deque[int]]:
@@ -110,6 +123,9 @@ class OrderedProducer:
                     self._batch_bytes = min(self._batch_bytes, batch.size() // 2)
                 else:
                     self._shrink(outputs, members[0], queue)
+                raise
+            except errors.KafkaError:
+                self._failed_topic = topic
                 raise
             acknowledged.update(members)
 

@@ -13,6 +13,7 @@ from stream_app.kafka.headers import (
     Headers,
     headers_for,
 )
+from stream_app.kafka.protocol.batches import Unreadable
 
 _MESSAGE_CHARS = 500
 _STUB_BYTES = 100
@@ -39,11 +40,15 @@ class OutputRecord:
 
 def dead_letter(source: ConsumerRecord, topic: str, code: str, message: str) -> OutputRecord:
     cause = [(ERROR_CODE, code.encode()), (ERROR_MESSAGE, message[:_MESSAGE_CHARS].encode(errors="replace"))]
+    if isinstance(source.value, Unreadable):
+        cause.append((ERROR_TRUNCATED, b"0"))
     return OutputRecord(source, topic, source.key, source.value, headers_for(source) + cause, error_code=code)
 
 
 def smaller(output: OutputRecord, dead_letters_topic: str) -> OutputRecord | None:
     """What to send when a topic refuses this record for its size. None if nothing smaller exists."""
+    if isinstance(output.source, TopicPartition):
+        return None
     if output.error_code is None:
         message = f"a result of {output.size} bytes is too large for the topic {output.topic}"
         return dead_letter(output.source, dead_letters_topic, "result_too_large", message)

@@ -7,51 +7,61 @@ thread processes one batch while the one before it is being delivered.
 import asyncio
 import logging
 import time
-from collections import deque
-from collections.abc import Coroutine, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Coroutine, Iterable, Sequence
+from dataclasses import dataclass, field
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, ConsumerRecord, TopicPartition
 
-from stream_app.kafka.clients import close, start_consumer
+from stream_app.kafka.clients import PAGE_RECORDS, close, start_consumer
+from stream_app.kafka.processing.attempts import MAX_ATTEMPTS, Attempts
 from stream_app.kafka.processing.delivery import AtLeastOnce, ExactlyOnce
-from stream_app.kafka.processing.input_buffer import BATCH_RECORDS, InputBuffer, offsets_after
-from stream_app.kafka.processing.output_records import OutputRecord
+from stream_app.kafka.processing.input_buffer import InputBuffer, offsets_after
+from stream_app.kafka.processing.output_records import OutputRecord, dead_letter
 from stream_app.kafka.processing.stage import ProcessorMetrics, Stage
+from stream_app.kafka.processing.stage_runner import StageRunner
+from stream_app.kafka.processing.topic_watch import TopicWatch
+from stream_app.kafka.protocol.batches import MAX_FETCH_BYTES, Unreadable
 from stream_app.kafka.settings import GroupSettings
 
 COMMIT_SECONDS = 1
-# However slow its records are, a batch ends in time for its outputs to be delivered soon.
-BATCH_SECONDS = 0.2
-FEW_RECORDS, FEW_BYTES = 16, 2**16
 
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Pending:
+    """The input records that the stage has taken, and their outputs. Both wait for delivery."""
+
+    records: list[ConsumerRecord] = field(default_factory=list)
+    outputs: list[OutputRecord] = field(default_factory=list)
+    size: int = 0
+
+
 class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     _consumer: AIOKafkaConsumer
-    _input: InputBuffer
-    _delivery: AtLeastOnce | ExactlyOnce
 
     def __init__(
         self, settings: GroupSettings, topics: Sequence[str], stage: Stage, metrics: ProcessorMetrics
     ) -> None:
         self._settings, self._topics, self._stage, self._metrics = settings, topics, stage, metrics
-        self._thread = ThreadPoolExecutor(1, "stream")
-        # The input records that the stage has taken, and their outputs. Both wait for delivery.
-        self._processed: list[ConsumerRecord] = []
-        self._outputs: list[OutputRecord] = []
-        self._outputs_added, self._outputs_taken = asyncio.Event(), asyncio.Event()
-        # Deliveries, commits, rebalances and stopping never overlap. Neither do the calls of the stage.
-        self._delivery_lock, self._stage_lock = asyncio.Lock(), asyncio.Lock()
-        self._drained = False
-        self.joined = False
+        self._runner = StageRunner(stage, settings.record_timeout)
+        self._assigned: set[TopicPartition] | None = None
+        self._pending = _Pending()
+        self._pending_added, self._pending_taken = asyncio.Event(), asyncio.Event()
+        # Deliveries, commits, rebalances and stopping never overlap.
+        self._delivery_lock = asyncio.Lock()
+        self._drained = self._has_taken_over = False
         self.behind = False
         self.progress_at = time.monotonic()
 
+    @property
+    def joined(self) -> bool:
+        """Whether it has joined the group, and has all of its topics."""
+        return self._has_taken_over and not self._watch.missing
+
     async def start(self) -> None:
         settings = self._settings
-        self._consumer = await start_consumer(
+        self._consumer = consumer = await start_consumer(
             settings.kafka,
             group_id=settings.group_id,
             auto_offset_reset="none",
@@ -62,14 +72,23 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
             fetch_max_bytes=2**22,
             max_partition_fetch_bytes=2**19,
         )
-        self._input = InputBuffer(self._consumer, self._metrics, may_repeat=not settings.exactly_once)
-        self._delivery = (ExactlyOnce if settings.exactly_once else AtLeastOnce)(settings, self._consumer)
-        self._consumer.subscribe(self._topics, listener=self)
+        try:
+            self._notes = await start_consumer(settings.kafka, group_id=f"{settings.group_id}.attempts")
+        except BaseException:
+            await close(consumer)
+            raise
+        self._attempts = Attempts(self._notes)
+        self._watch = TopicWatch(consumer, self._topics, on_change=self._forget)
+        self._input = InputBuffer(consumer, self._watch, self._metrics, may_repeat=not settings.exactly_once)
+        self._delivery = (
+            ExactlyOnce(settings, consumer) if settings.exactly_once else AtLeastOnce(settings, consumer)
+        )
+        consumer.subscribe(self._topics, listener=self)
         self.progress_at = time.monotonic()
 
     def loops(self) -> list[Coroutine[None, None, None]]:
         """Run these concurrently until they are cancelled, or one fails."""
-        return [self._keep_processing(), self._keep_delivering(), self._keep_committing()]
+        return [self._keep_processing(), self._keep_delivering(), self._keep_committing(), self._watch.run()]
 
     async def drain(self) -> None:
         """Commit after the current delivery. Hold the lock until `close`, so that no new batch is sent."""
@@ -80,70 +99,119 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
         if self._drained:
             # A rebalance that waits for the lock would keep us from leaving the group.
             self._delivery_lock.release()
-        await asyncio.gather(self._delivery.close(), close(self._consumer))
-        self._thread.shutdown(wait=False)
+            await self._attempts.stop()
+        await asyncio.gather(self._delivery.close(), close(self._consumer), close(self._notes))
+        self._runner.close()
 
     async def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
         async with self._delivery_lock:
-            self._input.forget()
-            self._take_outputs()
+            self._assigned = None
+            self._forget()
             try:
                 await self._delivery.commit()
             finally:
                 await self._delivery.release()
-        async with self._stage_lock:
-            await self._stage.revoke()
 
     async def on_partitions_assigned(self, assigned: Iterable[TopicPartition]) -> None:
-        async with self._stage_lock:
-            await self._stage.assign(set(assigned))
-        self._input.partitions, self.joined = set(assigned), True
-        names = [f"{topic}:{number}" for topic, number in sorted(assigned)]
-        log.info("partitions assigned", extra={"partitions": names})
+        """The client sends no heartbeat until this returns, so the work is left to `_take_over`."""
+        self._assigned = set(assigned)
+
+    def _forget(self) -> None:
+        self._input.forget()
+        self._take_pending()
+
+    async def _take_over(self) -> None:
+        await self._stage.revoke()
+        while self._assigned is None:
+            await (
+                self._input.fetch()
+            )  # The client reports its errors, and stays in the group, only when polled.
+        await self._watch.check()
+        async with self._delivery_lock:
+            if self._assigned is None:
+                return
+            generation, ids = self._input.generation, self._watch.input_ids
+            partitions = {partition for partition in self._assigned if partition.topic in ids}
+            committed = await self._delivery.take_over(partitions, ids)
+        await self._attempts.load(partitions)
+        await self._stage.assign(partitions)
+        if generation == self._input.generation:
+            self._input.start(partitions, committed)
+            self._has_taken_over = True
+            names = [f"{topic}:{number}" for topic, number in sorted(partitions)]
+            log.info("partitions assigned", extra={"partitions": names})
 
     async def _keep_processing(self) -> None:
         while True:
-            if len(self._processed) >= BATCH_RECORDS:
-                self._outputs_taken.clear()
-                await self._outputs_taken.wait()
-            if not self._input.waiting:
-                await self._input.fetch()
-            async with self._stage_lock:
-                rebalances = self._input.rebalances
-                records, outputs = await self._process(self._input.waiting)
-                if rebalances == self._input.rebalances and self._input.partitions:
-                    outputs += self._stage.tick()
-            if rebalances == self._input.rebalances and (records or outputs):
-                self._processed += records
-                self._outputs += outputs
-                self._outputs_added.set()
+            if self._input.partitions is None:
+                await self._take_over()
+            elif len(self._pending.records) >= PAGE_RECORDS or self._pending.size >= MAX_FETCH_BYTES:
+                self._pending_taken.clear()
+                await self._pending_taken.wait()
+            else:
+                generation = self._input.generation
+                if not self._input.waiting:
+                    await self._input.fetch()
+                if self._input.waiting:
+                    await self._process_batch()
+                if generation == self._input.generation and self._input.partitions:
+                    self._add_pending([], self._stage.tick())
+                await asyncio.sleep(0)  # Nothing above has to wait while records are buffered.
 
-    async def _process(
-        self, waiting: deque[ConsumerRecord]
-    ) -> tuple[list[ConsumerRecord], list[OutputRecord]]:
-        """Run the stage on the first waiting records. Return the records that it took, and its outputs."""
-        taken: list[ConsumerRecord] = []
-        deadline = time.monotonic() + BATCH_SECONDS
+    async def _process_batch(self) -> None:
+        waiting, generation = self._input.waiting, self._input.generation
+        partition = TopicPartition(waiting[0].topic, waiting[0].partition)
+        if isinstance(waiting[0].value, Unreadable):
+            self._refuse(waiting.popleft(), Unreadable.code, Unreadable.cause)
+        elif self._attempts.gives_up_on(waiting[0]):
+            cause = f"the worker died or hung on this record {MAX_ATTEMPTS} times in a row"
+            self._refuse(waiting.popleft(), "worker_crashed", cause)
+            # The note must stay until the offset is committed, because the next record may be as bad.
+            async with self._delivery_lock:
+                await self._deliver()
+                await self._delivery.commit()
+            if generation == self._input.generation:
+                await self._attempts.clear(partition)
+        else:
+            async with self._attempts.trying(waiting, self._consumer.highwater(partition) or 0) as last:
+                records, outputs = await self._runner.process(waiting, last)
+            if generation == self._input.generation:
+                self._add_pending(records, outputs)
 
-        def batch() -> Iterator[ConsumerRecord]:
-            while waiting and not (taken and time.monotonic() > deadline):
-                taken.append(waiting.popleft())
-                yield taken[-1]
-
-        # A few short records are processed here, because handing the GIL to a thread would delay them.
-        if len(waiting) <= FEW_RECORDS and sum(each.serialized_value_size for each in waiting) <= FEW_BYTES:
-            return taken, self._stage.process(batch()) if waiting else []
-        return taken, await asyncio.get_running_loop().run_in_executor(
-            self._thread, self._stage.process, batch()
+    def _refuse(self, record: ConsumerRecord, code: str, cause: str) -> None:
+        self._add_pending(
+            [record], [dead_letter(record, self._settings.kafka.dead_letters_topic, code, cause)]
         )
+
+    def _add_pending(self, records: list[ConsumerRecord], outputs: list[OutputRecord]) -> None:
+        if records or outputs:
+            self._pending.records += records
+            self._pending.outputs += outputs
+            self._pending.size += sum(each.serialized_value_size for each in records)
+            self._pending.size += sum(each.size for each in outputs)
+            self._watch.outputs.update(each.topic for each in outputs)
+            self._pending_added.set()
+
+    def _take_pending(self) -> _Pending:
+        pending, self._pending = self._pending, _Pending()
+        self._pending_added.clear()
+        self._pending_taken.set()
+        return pending
 
     async def _keep_delivering(self) -> None:
         while True:
-            await self._outputs_added.wait()
+            await self._pending_added.wait()
             async with self._delivery_lock:
-                (records, outputs), began = self._take_outputs(), time.monotonic()
-                delivered = await self._delivery.deliver(outputs, offsets_after(records))
-                self._input.finish(records)
+                await self._deliver()
+
+    async def _deliver(self) -> None:
+        pending, generation, began = self._take_pending(), self._input.generation, time.monotonic()
+        if self._settings.exactly_once:
+            # Records from the middle of a recreated topic would be delivered again when it is read whole.
+            await self._watch.check()
+        if generation == self._input.generation:
+            delivered = await self._delivery.deliver(pending.outputs, offsets_after(pending.records))
+            self._input.finish(pending.records)
             self.progress_at = time.monotonic()
             self._metrics.count_steps({"deliver": self.progress_at - began})
             self._stage.delivered(delivered)
@@ -153,16 +221,11 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
         while True:
             await asyncio.sleep(COMMIT_SECONDS)
             async with self._delivery_lock:
-                self.behind = await self._input.measure_lag() > 2 * BATCH_RECORDS
+                self.behind = await self._input.measure_lag() > 2 * PAGE_RECORDS
                 await self._delivery.deliver([], await self._input.skipped_offsets())
                 await self._delivery.commit()
+            if not self._watch.missing:
                 self.progress_at = max(self.progress_at, time.monotonic() - self._input.seconds_since_idle())
-
-    def _take_outputs(self) -> tuple[list[ConsumerRecord], list[OutputRecord]]:
-        pending, self._processed, self._outputs = (self._processed, self._outputs), [], []
-        self._outputs_added.clear()
-        self._outputs_taken.set()
-        return pending
 
 
 def _log_dead_letters(outputs: list[OutputRecord]) -> None:

@@ -34,7 +34,7 @@ class Stage(Protocol):
         return []
 
     async def revoke(self) -> None:
-        """Forget all partitions. Outputs that were not delivered are dropped, and their input is reread."""
+        """Forget all partitions. It comes before each `assign`. Undelivered input will be read again."""
         return
 
     def delivered(self, outputs: list[OutputRecord]) -> None:

@@ -10,6 +10,8 @@ REPEAT_SECONDS = 5
 # Each warning from these loggers describes a different fault, so none is dropped.
 _NEVER_RATE_LIMITED = (
     "stream_app.control",
+    "stream_app.kafka.processing.attempts",
+    "stream_app.kafka.processing.topic_watch",
     "stream_app.notify",
     "stream_app.worker.control_plane",
     "stream_app.worker.status_reporter",
@@ -52,9 +54,17 @@ class RateLimit(logging.Filter):
         return True
 
 
+def _demote_retries(record: logging.LogRecord) -> bool:
+    """aiokafka logs as errors what it goes on to retry, even in a healthy start. It raises what is fatal."""
+    if record.name.startswith("aiokafka") and record.levelno == logging.ERROR and not record.exc_info:
+        record.levelno, record.levelname = logging.WARNING, "WARNING"
+    return True
+
+
 def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
+    handler.addFilter(_demote_retries)
     handler.addFilter(RateLimit())
     # Below warnings, the Kafka client logs whole records and logins.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

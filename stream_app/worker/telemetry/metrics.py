@@ -37,7 +37,8 @@ class Metrics:
             "documents", "Documents whose result was delivered.", ["script", "model", "outcome"], **ours
         )
         self.dead_letters = Counter("dead_letters", "Dead letters delivered.", ["code"], **ours)
-        self.dead_letters.labels("internal_error")  # It starts at 0, so that an alert sees it rise.
+        for code in ("internal_error", "worker_crashed"):
+            self.dead_letters.labels(code)  # It starts at 0, so that an alert sees it rise.
         self.unreadable_dates = Counter(
             "unreadable_dates", "Documents whose date of publication could not be read.", **ours
         )

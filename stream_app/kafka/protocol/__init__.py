@@ -1,0 +1,1 @@
+"""What aiokafka lacks. These modules use its internals, which is why its version is pinned."""
