@@ -12,8 +12,9 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from benchmarks import commands, limits, speed
 from benchmarks.articles import read_articles
+from benchmarks.watchlists import watchlists
 
-OFFLINE = ("peers", "scripts", "stages", "models", "growth", "worst", "start", "cores")
+OFFLINE = ("peers", "scripts", "stages", "watchlists", "models", "growth", "worst", "start", "cores")
 
 
 def _kafka(messages, backlog):
@@ -49,6 +50,7 @@ def main():
         "peers": lambda: speed.peers(messages),
         "scripts": lambda: speed.scripts(sets),
         "stages": lambda: speed.stages(messages),
+        "watchlists": lambda: watchlists(sets),
         "models": lambda: speed.models(messages, os.environ.get("MUSE_STREAM_PARSER")),
         "growth": lambda: limits.growth(messages),
         "worst": limits.worst_cases,

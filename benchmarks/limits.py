@@ -29,6 +29,10 @@ def _worst():
         "100,000 one-word sentences": {"text": one_word},
         "the same, all asked for": {"text": one_word, "options": {"ratio": 1}},
         "the same, all matching a query": {"text": one_word, "options": {"query": "Wo*"}},
+        "one word repeated, and 100 phrases of it": {
+            "text": "a " * 450_000,
+            "options": {"query": ["a " * size for size in range(1, 101)]},
+        },
         "one sentence repeated": {"text": _filled("The vote was put off again. ")},
         "no space": {"text": _filled("a")},
         "no space, Chinese": {"text": _filled("大桥今天恢复通车")},

@@ -1,12 +1,10 @@
 """Summarizing on one core, in one process."""
 
 import json
-import random
 from statistics import mean
 
 from benchmarks.timing import in_turns, print_table, ratio, spread, whole_message
 from stream_app.errors import ModelError
-from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.reader import DocumentReader
 from stream_app.messages.summary import encode
@@ -78,29 +76,11 @@ def stages(messages):
             "sentences and words": (analyze_document, documents),
             "serialize": (encode, [Pipeline(model).run(document).message for document in documents]),
             "the whole message": (whole_message(), messages),
-            "with a watchlist of 10,000": (whole_message(watchlist=_watchlist(documents)), messages),
             "untitled, without headline and keywords": (without_headline, untitled),
             "untitled, the whole message": (whole_message(), untitled),
         }
     )
     rows = [[name, spread([1e6 * each for each in seconds], 0)] for name, seconds in times.items()]
     print_table("Stages", ["Stage", "CPU microseconds"], rows)
-    *_, whole, watched, bare, headlined = times.values()
-    print(f"\nThe watchlist multiplies the time by {ratio(watched, whole)}.")
-    print(f"Headline and keywords multiply it by {ratio(headlined, bare)}.")
-
-
-def _watchlist(documents, size=10_000):
-    """Pairs of the articles' own names, so that many begin to match, and a hundred single ones."""
-    texts = [document.text.split() for document in documents]
-    words = sorted({word for text in texts for word in text if word.istitle() and word.isalpha()})
-    common = {word for text in texts for word in text if word.islower()}
-    words = [word for word in words if word.lower() not in common]
-    words = words or sorted({word[:20] for text in texts for word in text if word[0].isalpha()})
-    chance = random.Random(0)
-    watchlist = Watchlist([" ".join(chance.choices(words, k=1 if n < 100 else 2)) for n in range(size)])
-    hits = [
-        bool(Pipeline(load_model(), watchlist=watchlist).run(each).message["watchlist"]) for each in documents
-    ]
-    print(f"\nThe watchlist hits {mean(hits):.0%} of the articles.")
-    return watchlist
+    *_, bare, headlined = times.values()
+    print(f"\nHeadline and keywords multiply it by {ratio(headlined, bare)}.")

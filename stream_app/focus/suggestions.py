@@ -13,10 +13,11 @@ from stream_app.text.analyzer import analyze
 MAX_WORDS = 6
 MOST_IN_A_SCRIPT = 4
 CONTEXT_CHARS = 40
-# The largest distance in sound for each letter. In one script, a small difference is more often another name.
+# The largest distance in sound for each letter. In one script, or in Chinese,
+# a small difference is more often another name.
 _OTHER_SCRIPT, _SAME_SCRIPT = 0.13, 0.085
 # A script's further suggestions may be only this much further off than its best.
-_BEHIND_THE_BEST = 0.05
+_BEHIND_THE_BEST = 0.1
 
 
 class Suggestion(NamedTuple):
@@ -58,7 +59,7 @@ class AliasFinder:
             sound = romanize(name)
             for number, wanted in self._wanted.get(sound.consonants, ()):
                 distance = sound_distance(wanted, sound)
-                if distance <= (_SAME_SCRIPT if sound.script == wanted.script else _OTHER_SCRIPT):
+                if distance <= (_SAME_SCRIPT if sound.script in (wanted.script, "CJK") else _OTHER_SCRIPT):
                     near[number].append((distance, -documents, name, sound.script))
         for number in sorted(near):
             if chosen := self._choose(self._entries[number], sorted(near[number])):

@@ -63,13 +63,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def kernel_helper(function: Function) -> Function:
+def kernel_helper(function: Function, inline: bool = False) -> Function:
     """Mark a function that kernels call. It compiles faster than a kernel, having no Python entry."""
     # Reference counts are atomic, and can cost more than a short helper's own work.
     result: object = function.__annotations__["return"]
     returns_numbers = _NUMBERS.issuperset(get_args(result) if get_origin(result) is tuple else [result])
     owns_arrays = not returns_numbers or not _ALLOCATORS.isdisjoint(function.__code__.co_names)
-    options = {"_nrt": owns_arrays, "no_cpython_wrapper": True, **_OPTIONS}
+    options = {"_nrt": owns_arrays, "no_cpython_wrapper": True, "forceinline": inline, **_OPTIONS}
     overload = templates.make_overload_template(function, lambda *_: function, options, False, "never")
 
     class Widening(overload):  # type: ignore[misc, valid-type]
@@ -81,6 +81,11 @@ def kernel_helper(function: Function) -> Function:
 
     templates.infer_global(function, numba.types.Function(templates.infer(Widening)))
     return function
+
+
+def inlined_helper(function: Function) -> Function:
+    """A helper that is copied into its callers. Passing many arrays can cost more than its work."""
+    return kernel_helper(function, inline=True)
 
 
 @kernel_helper

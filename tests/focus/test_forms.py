@@ -115,6 +115,12 @@ def test_what_does_not_hide_a_name(name, text, expected):
     assert forms(name, text) == [expected]
 
 
+def test_a_word_that_one_text_ruled_out_still_counts_in_another():
+    watchlist = Watchlist([Entry("Путин"), Entry("ferry")])
+    texts = ["Рыбаки ждут путина ради.", "вчера мы слушали путина весь вечер", "Рыбаки ждут путина ради."]
+    assert [len(watchlist.find(analyze(text))) for text in texts] == [0, 1, 0]
+
+
 def test_the_declared_language_adds_its_rules():
     text = "The sign in the hall said that the train would stop in Helsingissä."
     assert (forms("Helsinki", text), forms("Helsinki", text, "fi-FI")) == ([], ["Helsingissä"])

@@ -19,7 +19,7 @@ patterns = st.lists(pieces, min_size=1, max_size=3).map("".join)
 def test_repetition_costs_no_more_for_each_character_and_keeps_few_matches(pattern, lengths, star, in_title):
     phrases = [(pattern * length).strip() + "*" * star for length in lengths]
     short = [phrase[:200] for phrase in phrases]
-    for index in (Query(phrases).index, Watchlist(map(Entry, short)).index):
+    for index in (Query(phrases).index, Watchlist(map(Entry, short)).indexes[0]):
         source = pattern * 3000
         scan = find_phrases(index, analyze("x", source) if in_title else analyze(source))
         # Up to three scans, as the room for matches grows.

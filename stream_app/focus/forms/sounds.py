@@ -21,7 +21,8 @@ _GREEK_STOPS = re.compile(r"\bm(?=p)|\bn(?=t)|\bg(?=k)")
 # Consonants that one language writes for another's. The letters of no class often go unwritten.
 _CLASSES = {letter: group[0] for group in ("pbf", "td", "kg", "szSCj", "nm", "lr") for letter in group}
 _VOWELS = "aeiou"
-_ALPHABETS = ("LATIN", "CYRILLIC", "GREEK", "ARMENIAN", "GEORGIAN")
+# Chinese is among these because so many of its words sound alike that every vowel has to count.
+_ALPHABETS = ("LATIN", "CYRILLIC", "GREEK", "ARMENIAN", "GEORGIAN", "CJK")
 _CLOSE, _FAR, _WRONG = 0.2, 0.45, 1.0
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_app.focus.forms.affixes import load_affixes, no_affixes
-from stream_app.focus.matching.readings import FORMS, STEM, Letters, filter_place, symbol_of
+from stream_app.focus.matching.readings import FORMS, STEM, Letters, initial_symbol, symbol_of
 from stream_app.focus.matching.tokens import (
     END,
     ENDS_INSIDE,
@@ -22,6 +22,7 @@ from stream_app.focus.matching.tokens import (
     WORD,
     find_tokens,
 )
+from stream_app.jit.bloom_filter import new_filter, remember
 from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
 from stream_app.jit.hash_table import HashTable, add, new_table
 from stream_app.text.analysis import ALL_CAPITALS, CAPITALIZED
@@ -40,6 +41,7 @@ STYLE, RULED_OUT, UNLIMITED, NEXT_PHRASE, SAME_AS = range(5)
 
 # A dictionary often cuts foreign names wrongly, and one this long is not part of another word by chance.
 _LONG_UNSPACED_NAME = 5
+_DEAD_ENDS = 2**16
 
 
 class Phrase(NamedTuple):
@@ -53,7 +55,10 @@ class PhraseIndex(NamedTuple):
     edges: HashTable  # from `edge_key` to a node
     nodes: Ints
     phrases: Ints
-    vocabulary: Hashes
+    vocabulary: Hashes  # Bloom filters of the symbols
+    edge_filter: Hashes  # and of the edges' keys
+    # A cache of words that scans have found to open no phrase. Threads may share it, as an item is one write.
+    dead_ends: Hashes
     styles: int  # those of all phrases together
     ruled_out: int  # the flags that every phrase rules out
 
@@ -66,10 +71,12 @@ def index_phrases(phrases: Sequence[Phrase]) -> PhraseIndex:
     table = table.reshape(-1, 5)
     styles = int(np.bitwise_or.reduce(table[:, STYLE]))
     plain = (load_affixes() if styles & FORMS else no_affixes()).plain
-    edges, nodes, vocabulary = _build(Letters(codes, kinds, FOLDS), words, first_words, plain, table)
-    return PhraseIndex(
-        edges, nodes, table, vocabulary, styles, int(np.bitwise_and.reduce(table[:, RULED_OUT]))
+    edges, nodes, vocabulary, edge_filter = _build(
+        Letters(codes, kinds, FOLDS), words, first_words, plain, table
     )
+    dead_ends = np.zeros(_DEAD_ENDS if styles & FORMS else _DEAD_ENDS // 64, np.uint64)
+    ruled_out = int(np.bitwise_and.reduce(table[:, RULED_OUT]))
+    return PhraseIndex(edges, nodes, table, vocabulary, edge_filter, dead_ends, styles, ruled_out)
 
 
 @kernel_helper
@@ -80,10 +87,10 @@ def edge_key(node: int, symbol: np.uint64) -> np.uint64:
 @kernel
 def _build(
     letters: Letters, words: Ints, first_words: Ints, plain: Ints, phrases: Ints
-) -> tuple[HashTable, Ints, Hashes]:
+) -> tuple[HashTable, Ints, Hashes, Hashes]:
     tokens = find_tokens(letters.codes, letters.folds, words, first_words)
     edges, nodes = new_table(len(tokens)), np.zeros((len(tokens), 2), np.int32)
-    vocabulary = np.zeros(len(tokens) // 4 + 64, np.uint64)
+    vocabulary, edge_filter = new_filter(len(tokens)), new_filter(len(tokens))
     first = used = 0
     while first < len(tokens):
         phrase, end = tokens[first, SENTENCE], first + 1
@@ -93,8 +100,8 @@ def _build(
         for token in range(first, end if end - first <= MAX_TOKENS else first):
             style = phrases[phrase, STYLE] & ~(STEM * (token < end - 1))
             symbol = symbol_of(letters, plain, tokens[token, START], tokens[token, END], style)
-            item, bits = filter_place(vocabulary, symbol)
-            vocabulary[item] |= bits
+            remember(vocabulary, symbol)
+            remember(edge_filter, edge_key(node, symbol))
             if node != ROOT:
                 nodes[node, HAS_CHILDREN] = 1
             node = add(edges, edge_key(node, symbol), used)
@@ -105,9 +112,13 @@ def _build(
             phrases[phrase, RULED_OUT] = _fit_rules(
                 words, tokens, first, end, phrases[phrase, STYLE], ruled_out
             )
+            if not phrases[phrase, RULED_OUT] & LOWERCASE_FORM:
+                remember(
+                    vocabulary, initial_symbol(letters.folds, plain, letters.codes[tokens[first, START]])
+                )
             _attach(nodes, node, phrases, phrase)
         first = end
-    return edges, nodes, vocabulary
+    return edges, nodes, vocabulary, edge_filter
 
 
 @kernel_helper

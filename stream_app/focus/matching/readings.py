@@ -7,13 +7,15 @@ import numpy as np
 from stream_app.focus.forms.affixes import ENDING, GROUPS, PREFIX, Affixes
 from stream_app.focus.forms.spelling import IGNORED
 from stream_app.focus.matching.tokens import INFLECTED, LOWERCASE_FORM, next_letter
-from stream_app.jit.compiler import Hashes, Ints, kernel_helper
+from stream_app.jit.bloom_filter import may_hold
+from stream_app.jit.compiler import Hashes, Ints, inlined_helper, kernel_helper
 from stream_app.jit.hash_table import find
-from stream_app.text.unicode.characters import LOWER, UPPER
+from stream_app.text.unicode.characters import LOWER, UNSPACED, UPPER
 from stream_app.text.unicode.folding import ADDEND, FACTOR, WIDTH, add_character, finish_hash
 
 # How a phrase's words are compared. STEM is added for a last word that may have any ending.
 EXACT, CASED, FORMS, STEM = 1, 2, 4, 8
+_INITIAL = 16
 
 # The columns of a reading, and its flags beside those of a match.
 START, END, FLAGS = range(3)
@@ -73,16 +75,12 @@ def symbol_of(letters: Letters, plain: Ints, start: int, end: int, style: int) -
 
 
 @kernel_helper
-def filter_place(vocabulary: Hashes, symbol: np.uint64) -> tuple[np.uint64, np.uint64]:
-    """The item of the Bloom filter that holds a symbol, and the symbol's three bits in it."""
-    one, low = np.uint64(1), np.uint64(63)
-    bits = (
-        one << (symbol & low) | one << (symbol >> np.uint64(6) & low) | one << (symbol >> np.uint64(12) & low)
-    )
-    return (symbol >> np.uint64(32)) * np.uint64(len(vocabulary)) >> np.uint64(32), bits
+def initial_symbol(folds: Hashes, plain: Ints, code: int) -> np.uint64:
+    """The vocabulary has this for the first letter of each name that does not begin with a capital."""
+    return _symbol(folds[_plain_letter(plain, code), ADDEND], _INITIAL)
 
 
-@kernel_helper
+@inlined_helper
 def read_literally(out: Readings, count: int, letters: Letters, start: int, end: int, style: int) -> int:
     """Add the token as it is spelled: whole, after a Hebrew or Arabic prefix, or before a Korean particle."""
     codes, compared = letters.codes, style & ~STEM
@@ -92,12 +90,11 @@ def read_literally(out: Readings, count: int, letters: Letters, start: int, end:
             value = _add_literally(value, letters, place - 1, style)
             if place < end and not letters.folds[codes[place], WIDTH]:
                 continue
-            if style & STEM:
-                count = _offer(out, count, _symbol(value, style), start, end, flags | ANY_ENDING)
-            if place == end or _is_hangul(codes[place]):
-                count = _offer(
-                    out, count, _symbol(value, compared), start, place, flags | INFLECTED * (place < end)
-                )
+            if style & STEM and may_hold(out.vocabulary, _symbol(value, style)):
+                count = _add(out, count, _symbol(value, style), start, end, flags | ANY_ENDING)
+            symbol = _symbol(value, compared)
+            if (place == end or _is_hangul(codes[place])) and may_hold(out.vocabulary, symbol):
+                count = _add(out, count, symbol, start, place, flags | INFLECTED * (place < end))
         if codes[start] < _FIRST_HEBREW or codes[start] not in _PREFIX_LETTERS:
             break
         start = next_letter(codes, letters.folds, start, end)
@@ -106,7 +103,7 @@ def read_literally(out: Readings, count: int, letters: Letters, start: int, end:
     return count
 
 
-@kernel_helper
+@inlined_helper
 def read_forms(
     out: Readings, count: int, letters: Letters, start: int, end: int, affixes: Affixes, groups: np.uint64
 ) -> int:
@@ -118,6 +115,7 @@ def read_forms(
     # Too many short acronyms look like forms of one another.
     in_capitals = letters.kinds[start] & letters.kinds[end - 1] & UPPER
     shortest = _SHORTEST_NAME_IN_CAPITALS if in_capitals else _SHORTEST_NAME
+    groups = np.uint64(0) if letters.kinds[start] & UNSPACED else groups
     token = _Token(start, end, size, shortest, letters.kinds[start] & LOWER != 0, first, groups)
     count = _undo_endings(out, count, folds, token, affixes, 0, np.uint64(0), 0)
     prefix = np.uint64(0)
@@ -134,7 +132,7 @@ def read_forms(
     return count
 
 
-@kernel_helper
+@inlined_helper
 def _undo_endings(
     out: Readings, count: int, folds: Hashes, token: _Token, affixes: Affixes, skipped: int, value: np.uint64,
     width: int,
@@ -143,47 +141,45 @@ def _undo_endings(
     for place in range(skipped, token.size):
         code = out.plain[place]
         # After two syllables, or after Latin letters, any Korean ending will do.
-        if _is_hangul(code) and folds[code, WIDTH] and width and width != _SYLLABLE:
-            count = _offer_form(out, count, token, value, 0)
+        may_end = _is_hangul(code) and folds[code, WIDTH] != 0 and width not in (0, _SYLLABLE)
+        if may_end and may_hold(out.vocabulary, _symbol(value, FORMS)):
+            count = _add_form(out, count, token, _symbol(value, FORMS), 0)
         value = value * folds[code, FACTOR] + folds[code, ADDEND]
         width += _width(folds, code)
         out.hashes[place + 1] = value
-    if not skipped or width >= token.shortest:
-        count = _offer_form(out, count, token, value, 0)
+    if (not skipped or width >= token.shortest) and may_hold(out.vocabulary, _symbol(value, FORMS)):
+        count = _add_form(out, count, token, _symbol(value, FORMS), 0)
     ending, factor = np.uint64(0), np.uint64(1)
-    for place in range(token.size, skipped, -1):
+    for place in range(token.size if token.groups else 0, skipped, -1):
         affix = find(affixes.table, ending + ENDING)
         if affix < 0 or not affixes.groups[affix] & token.groups:
             break
         for each in range(affixes.first_replacements[affix], affixes.first_replacements[affix + 1]):
             name_width = width + _width(affixes.replacements, each)
             if affixes.replacements[each, GROUPS] & token.groups and name_width >= token.shortest:
-                name = (
-                    out.hashes[place] * affixes.replacements[each, FACTOR]
-                    + affixes.replacements[each, ADDEND]
-                )
-                count = _offer_form(out, count, token, name, LOWERCASE_FORM * token.is_lowercase)
+                stem = out.hashes[place] * affixes.replacements[each, FACTOR]
+                symbol = _symbol(stem + affixes.replacements[each, ADDEND], FORMS)
+                if may_hold(out.vocabulary, symbol):
+                    count = _add_form(out, count, token, symbol, LOWERCASE_FORM * token.is_lowercase)
         code = out.plain[place - 1]
         ending, factor = ending + folds[code, ADDEND] * factor, factor * folds[code, FACTOR]
         width -= _width(folds, code)
     return count
 
 
-@kernel_helper
-def _offer_form(out: Readings, count: int, token: _Token, value: np.uint64, flags: int) -> int:
+@inlined_helper
+def _add_form(out: Readings, count: int, token: _Token, symbol: np.uint64, flags: int) -> int:
     """Several rules can lead to one name, and it must count once."""
-    symbol = _symbol(value, FORMS)
     for earlier in range(token.first_reading, count):
         if out.symbols[earlier] == symbol:
             return count
-    return _offer(out, count, symbol, token.start, token.end, flags)
+    return _add(out, count, symbol, token.start, token.end, flags)
 
 
-@kernel_helper
-def _offer(out: Readings, count: int, symbol: np.uint64, start: int, end: int, flags: int) -> int:
-    """Keep a reading if some phrase may have it. Returns the new number of readings."""
-    item, bits = filter_place(out.vocabulary, symbol)
-    if out.vocabulary[item] & bits != bits or count == len(out.symbols):
+@inlined_helper
+def _add(out: Readings, count: int, symbol: np.uint64, start: int, end: int, flags: int) -> int:
+    """Returns the new number of readings."""
+    if count == len(out.symbols):
         return count
     out.symbols[count] = symbol
     out.rows[count, START], out.rows[count, END], out.rows[count, FLAGS] = start, end, flags

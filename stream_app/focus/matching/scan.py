@@ -30,6 +30,7 @@ from stream_app.focus.matching.readings import (
     STEM,
     Letters,
     Readings,
+    initial_symbol,
     new_readings,
     read_forms,
     read_literally,
@@ -52,7 +53,8 @@ from stream_app.focus.matching.tokens import (
     WORD,
     find_tokens,
 )
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.bloom_filter import may_hold
+from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
 from stream_app.jit.hash_table import find
 from stream_app.text.analysis import (
     ALL_CAPITALS,
@@ -62,7 +64,8 @@ from stream_app.text.analysis import (
     SHORTENED,
     AnalyzedText,
 )
-from stream_app.text.unicode.characters import FOLDS, PADDING, UNSPACED, UPPER
+from stream_app.text.unicode.characters import FOLDS, LOWER, PADDING, UNSPACED, UPPER
+from stream_app.text.unicode.folding import finish_hash
 from stream_app.text.words import tokenizer
 
 # A phrase keeps at least this many matches in the text, and as many in the title.
@@ -80,6 +83,7 @@ class _Text(NamedTuple):
     letters: Letters
     words: Ints
     first_words: Ints
+    term_hashes: Hashes
     term_flags: Ints
     title_start: int
 
@@ -98,7 +102,9 @@ def find_phrases(index: PhraseIndex, text: AnalyzedText, language: str | None = 
     """`language` is the one that the document claims. Its rules apply beside those of the detected one."""
     codes, kinds, words = text.tokenized
     title_start = len(text.source) + len(PADDING)
-    arrays = _Text(Letters(codes, kinds, FOLDS), words, text.first_words, text.term_flags, title_start)
+    arrays = _Text(
+        Letters(codes, kinds, FOLDS), words, text.first_words, text.term_hashes, text.term_flags, title_start
+    )
     affixes, groups = no_affixes(), 0
     if index.styles & FORMS:
         affixes, groups = load_affixes(), groups_for(text.script, text.language, language, len(text.terms))
@@ -117,13 +123,22 @@ def _scan(
     index: PhraseIndex, text: _Text, affixes: Affixes, groups: np.uint64, found: _Found
 ) -> tuple[int, int]:
     """Returns the numbers of matches and of steps. It stops early if the matches do not fit."""
-    words = text.words
-    tokens = find_tokens(text.letters.codes, text.letters.folds, words, text.first_words)
+    tokens = find_tokens(text.letters.codes, text.letters.folds, text.words, text.first_words)
     readings = new_readings(index.vocabulary, _MAX_READINGS)
     partial = np.empty((2, _MAX_PARTIAL_MATCHES, 4), np.int32)
-    opens_nothing = np.zeros(len(text.term_flags), np.bool_)
+    return _follow(index, text, tokens, affixes, groups, readings, partial, found)
+
+
+@kernel_helper
+def _follow(
+    index: PhraseIndex, text: _Text, tokens: Ints, affixes: Affixes, groups: np.uint64, readings: Readings,
+    partial: Ints, found: _Found,
+) -> tuple[int, int]:  # fmt: skip
+    """`partial` has two sides, which in turn hold the partial matches before a token and those after it."""
+    words = text.words
     # In a transcript that has no capitals, lower case is no sign against a name.
     case_flags = LOWERCASE_FORM * _has_capitals(words, text.first_words[-1])
+    circumstances = finish_hash(finish_hash(groups) + np.uint64(case_flags))
     count = steps = alive = 0
     for token in range(len(tokens)):
         start, end, word = tokens[token, START], tokens[token, END], tokens[token, WORD]
@@ -132,14 +147,25 @@ def _scan(
             for phrase in range(len(found.room)):
                 found.room[phrase] = KEPT_MATCHES
         term, flags = words[tokenizer.TERM, word], tokens[token, FLAGS]
-        # Most words are in lower case and open no phrase, and one reading of each is enough to know.
+        # Most words have no capital and open no phrase, and one reading of each is enough to know.
         is_usual = not words[tokenizer.KINDS, word] & (UPPER | UNSPACED) and end == words[tokenizer.END, word]
-        if is_usual and opens_nothing[term] and not alive:
+        spelling = finish_hash(text.term_hashes[term] + circumstances + np.uint64(end - start))
+        slot = spelling & np.uint64(len(index.dead_ends) - 1)
+        if is_usual and not alive and index.dead_ends[slot] == spelling:
             continue
         if text.term_flags[term] & SHORTENED:  # as in "Velmar, Inc."
             flags &= ~PUNCTUATED
         before, after, kept, opens = token & 1, ~token & 1, 0, False
-        size = _read(readings, text.letters, start, end, index.styles, affixes, groups)
+        size = 0
+        for style in (EXACT, CASED):
+            if index.styles & style:
+                size = read_literally(readings, size, text.letters, start, end, style | index.styles & STEM)
+        if index.styles & FORMS:
+            # A word in lower case is no form of a name with a capital, so most need no rule.
+            is_lowercase = case_flags != 0 and not alive and text.letters.kinds[start] & LOWER != 0
+            initial = initial_symbol(text.letters.folds, affixes.plain, text.letters.codes[start])
+            rules = np.uint64(0) if is_lowercase and not may_hold(index.vocabulary, initial) else groups
+            size = read_forms(readings, size, text.letters, start, end, affixes, rules)
         # The last turn is for a match that begins with this token.
         for state in range(alive + 1):
             node, first_word, opening, collected = ROOT, word, start, flags & STARTS_INSIDE
@@ -152,7 +178,8 @@ def _scan(
             for each in range(0 if collected & index.ruled_out else size):
                 own = readings.rows[each, reading.FLAGS]
                 steps += 1
-                child = find(index.edges, edge_key(node, readings.symbols[each]))
+                key = edge_key(node, readings.symbols[each])
+                child = find(index.edges, key) if may_hold(index.edge_filter, key) else -1
                 if child < 0 or (own & OPENING_ONLY and node != ROOT):
                     continue
                 so_far = collected
@@ -170,31 +197,14 @@ def _scan(
                     count = _report(index.phrases, phrase, so_far, found, count, sentence, opening, close)
         if count > len(found.rows):
             break
-        if is_usual and not flags & STARTS_INSIDE:
-            opens_nothing[term] = not opens
+        if is_usual and not opens and not flags & STARTS_INSIDE:
+            index.dead_ends[slot] = spelling
         alive = kept
     for row in range(min(count, len(found.rows))):
         if found.rows[row, 1] == TITLE:
             found.rows[row, 2] -= text.title_start
             found.rows[row, 3] -= text.title_start
     return count, steps
-
-
-@kernel_helper
-def _read(
-    readings: Readings,
-    letters: Letters,
-    start: int,
-    end: int,
-    styles: int,
-    affixes: Affixes,
-    groups: np.uint64,
-) -> int:
-    count = 0
-    for style in (EXACT, CASED):
-        if styles & style:
-            count = read_literally(readings, count, letters, start, end, style | styles & STEM)
-    return read_forms(readings, count, letters, start, end, affixes, groups) if styles & FORMS else count
 
 
 @kernel_helper

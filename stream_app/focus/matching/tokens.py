@@ -6,7 +6,7 @@ A dictionary may split a Chinese or Thai name in one way alone and in another in
 import numpy as np
 
 from stream_app.jit.compiler import Hashes, Ints, at, kernel_helper
-from stream_app.text.analysis import UNSPACED_WORD
+from stream_app.text.analysis import CAPITALIZED, UNSPACED_WORD
 from stream_app.text.unicode.characters import (
     BULLET,
     CLOSES,
@@ -45,30 +45,42 @@ GAP_FLAGS = PUNCTUATED | NEW_SENTENCE | NO_AMPERSAND
 # This one is about the token alone: it is an ending after an apostrophe or a colon.
 ENDING = 1024
 
-_AMPERSAND = ord("&")
+_AMPERSAND, _SPACE = map(ord, "& ")
 
 
 @kernel_helper
 def find_tokens(codes: Ints, folds: Hashes, words: Ints, first_words: Ints) -> Ints:
     """A row for each token. The words after the last sentence count as one more sentence."""
-    starts, ends, word_flags = words[tokenizer.START], words[tokenizer.END], words[tokenizer.FLAGS]
     size = 0
-    for word in range(len(starts) - 1):
-        size += ends[word] - starts[word] if word_flags[word] & UNSPACED_WORD else 1
+    for word in range(words.shape[1] - 1):
+        is_unspaced = words[tokenizer.FLAGS, word] & UNSPACED_WORD
+        size += words[tokenizer.END, word] - words[tokenizer.START, word] if is_unspaced else 1
     tokens = np.empty((size, 5), np.int32)
+    return tokens[: _fill(tokens, codes, folds, words, first_words)]
+
+
+@kernel_helper
+def _fill(tokens: Ints, codes: Ints, folds: Hashes, words: Ints, first_words: Ints) -> int:
+    starts, ends, word_flags = words[tokenizer.START], words[tokenizer.END], words[tokenizer.FLAGS]
     count = sentence = whole_end = 0
     last_part = -1
     for word in range(len(starts) - 1):
         while sentence + 1 < len(first_words) and first_words[sentence + 1] <= word:
             sentence += 1
-        flags = _gap_flags(codes, words, word, first_words[sentence] == word)
-        if word > last_part or flags & NEW_SENTENCE:
-            last_part, whole_end = whole_word(codes, starts, ends, word_flags, word)
-        else:
+        start, end, flags = at(starts, word), at(ends, word), NO_AMPERSAND
+        # Most words follow a lone space or nothing, and need no closer look.
+        gap = start - ends[word - 1] if word != first_words[sentence] else -1
+        if gap != 0 and (gap != 1 or codes[start - 1] != _SPACE):
+            flags = _gap_flags(codes, words, word, gap < 0)
+            flags |= ENDING * is_ending(codes, starts, ends, word_flags, word)
+        if word <= last_part and gap >= 0:
             flags |= STARTS_INSIDE
             tokens[count - 1, FLAGS] |= ENDS_INSIDE
-        flags |= ENDING * is_ending(codes, starts, ends, word_flags, word)
-        start, end = at(starts, word), whole_end if word == last_part else ends[word]
+        elif codes[end] != _SPACE or (end - start == 2 and word_flags[word] & CAPITALIZED):
+            last_part, whole_end = whole_word(codes, starts, ends, word_flags, word)
+        else:
+            last_part = -1
+        end = whole_end if word == last_part else end
         while start < end:
             place = next_letter(codes, folds, start, end) if word_flags[word] & UNSPACED_WORD else end
             # A Chinese name may stand anywhere, also inside a longer word.
@@ -76,7 +88,7 @@ def find_tokens(codes: Ints, folds: Hashes, words: Ints, first_words: Ints) -> I
             tokens[count, START], tokens[count, END], tokens[count, WORD] = start, place, word
             tokens[count, SENTENCE], tokens[count, FLAGS] = sentence, flags | ENDS_INSIDE * is_inside
             count, start, flags = count + 1, place, NO_AMPERSAND | STARTS_INSIDE * is_inside
-    return tokens[:count]
+    return count
 
 
 @kernel_helper
