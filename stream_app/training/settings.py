@@ -19,6 +19,8 @@ class Settings:
     search: Search = field(default_factory=Search)
     features: tuple[str, ...] = ()  # empty for the method's own
     prune: float | None = None  # of two features that correlate more than this, the weaker is dropped
+    standalone: bool = True  # for the methods that learn from summaries
+    lead_first: bool = True  # `fit` turns this off if the references do not favour the lead
     # None keeps what the start model has, else the model file's default.
     stop_words: str | None = None
     stemming: str | None = None
@@ -27,7 +29,7 @@ class Settings:
     background: Mapping[str, Any] | None = None  # a model file's section, in place of the start model's
 
     def record(self) -> dict[str, Any]:
-        """The settings to record in a model file. It stores the text options and node rank elsewhere."""
+        """The settings to record in a model file. The model's own settings are elsewhere in the file."""
         length = self.length.defaults.model_dump(exclude_none=True)
         return {
             "method": self.method,

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from stream_app.models.model_file import ModelFile, parse_model_file, read_model_file
 from stream_app.training.corpora.example import Example
 from stream_app.training.corpora.fingerprints import record_seen
 from stream_app.training.corpora.splits import Split
+from stream_app.training.fit.fitness import favours_lead
 from stream_app.training.fit.methods import METHODS
 from stream_app.training.optimizers.search import Progress, quiet
 from stream_app.training.scoring.systems import System, from_model
@@ -26,7 +28,12 @@ def fit(
     start: ModelFile | None = None,
     progress: Progress = quiet,
 ) -> ModelFile:
-    content = METHODS[settings.method].fit(examples, settings, start, progress)
+    method = METHODS[settings.method]
+    if method.target == "summaries" and settings.standalone and not favours_lead(examples, settings):
+        settings = replace(settings, lead_first=False)
+    content = method.fit(examples, settings, start, progress)
+    if method.target == "summaries":
+        content |= {"standalone": settings.standalone, "lead_first": settings.lead_first}
     corpora = [
         {"name": name, "documents": count, "weight": settings.corpus_weights.get(name, 1.0)}
         for name, count in Counter(example.corpus for example in examples).items()

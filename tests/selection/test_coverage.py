@@ -120,7 +120,8 @@ def test_a_network_of_the_wrong_shape_is_refused(layer):
 def test_training_learns_a_habit_and_carries_it_to_another_language(start):
     def train():
         examples = as_examples(made_up_records(60))
-        return trainer.fit(examples, Settings(method="coverage"), start and read_model_file(start))
+        settings = Settings(method="coverage", standalone=False)
+        return trainer.fit(examples, settings, start and read_model_file(start))
 
     model = train()
     assert model.id == train().id

@@ -20,11 +20,12 @@ def run(*arguments):
 
 def test_train_then_evaluate(endings_corpus, tmp_path):
     out, report = tmp_path / "mine.json", tmp_path / "report.html"
-    trained = run("train", endings_corpus, "--out", out, "--max-sentences", 1)
+    trained = run("train", endings_corpus, "--out", out, "--max-sentences", 1, "--no-standalone")
     assert trained.exit_code == 0
     assert "generation 1" in trained.stderr
     assert trained.stdout.splitlines()[-1].startswith("Verdict: better. On ROUGE-1 F1 the new model")
     assert read_model_file(out).id in trained.stdout
+    assert not read_model_file(out).standalone
     assert str(tmp_path) not in out.read_text()
 
     flags = ["--model", out, "--baseline", "lead", "--max-sentences", 1, "--measure", "rouge-l-f"]
@@ -41,6 +42,8 @@ def test_train_then_evaluate(endings_corpus, tmp_path):
 def test_evaluate_warns_of_training_documents_and_shows_f1_and_quotations(endings_corpus, tmp_path):
     out, report = tmp_path / "mine.json", tmp_path / "report.html"
     trained = run("train", endings_corpus, "--out", out, "--against", "textrank", "--population", 8)
+    assert read_model_file(out).standalone
+    assert '"lead_first": false' in trained.stderr
     assert "and textrank scores" in trained.stdout
     shown = run("evaluate", endings_corpus, "--model", out, "--report", report)
     warning = f"{out} was trained on these documents"
@@ -105,7 +108,7 @@ def test_a_trained_model_changes_a_running_workers_summaries(broker, start_worke
     [before] = (json.loads(each.value) for each in consume(broker, broker.summaries_topic, 1))
 
     out = tmp_path / "endings.json"
-    assert run("train", endings_corpus, "--out", out, "--max-sentences", 1).exit_code == 0
+    assert run("train", endings_corpus, "--out", out, "--max-sentences", 1, "--no-standalone").exit_code == 0
     published = run_command(broker, "model", "publish", out, "--activate", "--wait")
     assert published.returncode == 0, published.stderr
 

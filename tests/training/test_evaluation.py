@@ -24,7 +24,9 @@ from tests.fixtures.corpora import as_examples, made_up_records
 
 LEAD = read_model_file("lead")
 ONE_SENTENCE = Length(Options(max_sentences=1))
-QUICK = Settings(length=ONE_SENTENCE, features=("POS_F", "POS_L"), search=Search(population=20))
+QUICK = Settings(
+    length=ONE_SENTENCE, features=("POS_F", "POS_L"), search=Search(population=20), standalone=False
+)
 [STORY] = as_examples(
     [
         {

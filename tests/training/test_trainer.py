@@ -17,7 +17,9 @@ from stream_app.training.settings import Settings
 from stream_app.training.trainer import TRAINED, fit, train
 from tests.fixtures.corpora import as_examples, made_up_records
 
-QUICK = Settings(length=Length(Options(max_sentences=1)), search=Search(population=60, patience=3))
+QUICK = Settings(
+    length=Length(Options(max_sentences=1)), search=Search(population=60, patience=3), standalone=False
+)
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +56,32 @@ def test_fitness_is_the_score_of_what_a_worker_would_send(endings, options):
         rouge(message["summary"], each.summaries, "rouge-1-f")
         for message, each in zip(messages, endings, strict=True)
     ]
+    assert model.training["convergence"][-1][0] == pytest.approx(np.mean(scores), abs=1e-5)
+
+
+NEWS = [
+    "By Ada Quill\n\nPORT ELDON (Wire) - Police arrested the mayor of Port Eldon on Monday. The case began "
+    "with a complaint by the harbour accountant, Tom Rill. He has admitted taking the money. “I am sorry "
+    "for it all. The town deserved better,” Rill said. Yes. The council will choose a new mayor in spring.",
+    "Gulls nest on the cliffs in great numbers every year. They leave again before the autumn storms. Boats "
+    "take visitors round the rocks at high tide. However, the landing stage stays shut to the public.",
+]
+
+
+@pytest.mark.parametrize("method", ["muse", "uam"])
+@pytest.mark.parametrize("standalone", [True, False])
+@pytest.mark.parametrize("words", [4, 20, 35])
+def test_fitness_selects_under_the_constraints_of_the_pipeline(method, standalone, words):
+    references = ["He has admitted taking the money in Port Eldon.", "They leave the landing stage."]
+    examples = as_examples([{"text": text, "summaries": references} for text in NEWS])
+    options = Options(max_words=words)
+    settings = replace(QUICK, method=method, standalone=standalone, length=Length(options))
+    model = fit(examples, settings)
+    summaries = [
+        Pipeline(model.build(), options).summarize(each.analyzed).message["summary"] for each in examples
+    ]
+    scores = [rouge(summary, references, "rouge-1-f") for summary in summaries]
+    assert model.standalone == standalone
     assert model.training["convergence"][-1][0] == pytest.approx(np.mean(scores), abs=1e-5)
 
 

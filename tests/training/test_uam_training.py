@@ -16,7 +16,8 @@ SEARCH = Search(population=60, generations=4)
 
 @pytest.mark.parametrize("key", [0, 11])
 def test_the_extractor_learns_where_the_summary_stands(key):
-    settings = Settings("uam", length=Length(ONE_SENTENCE), search=Search(population=200, patience=3))
+    search = Search(population=200, patience=3)
+    settings = Settings("uam", length=Length(ONE_SENTENCE), search=search, standalone=False)
     records = made_up_records(30, key=key)
     for record in records:
         record["text"] = record["text"].replace(". ", ".\n\n")

@@ -13,7 +13,7 @@ from stream_app.training.trainer import revised, train
 from stream_app.training.verdict import TRAINED, Trial
 from tests.fixtures.corpora import as_examples, made_up_records
 
-QUICK = Settings(length=Length(Options(max_sentences=1)), search=Search(population=40))
+QUICK = Settings(length=Length(Options(max_sentences=1)), search=Search(population=40), standalone=False)
 LAST = parse_model_file({"format": 1, "name": "last", "weights": {"POS_L": 1}})
 
 
@@ -47,6 +47,23 @@ def test_a_model_that_only_fits_noise_is_not_called_better():
     fitted = trained.model.training["convergence"][-1][0]
     assert fitted > trained.verdict.tables[0].overall[TRAINED].mean + 0.2
     assert trained.model.training["corpora"][0]["documents"] == 12
+
+
+@pytest.mark.parametrize("key", [0, 2])
+def test_the_lead_comes_first_only_if_the_references_use_it(key):
+    # These are in English, because in an unknown language each sentence would need the one before.
+    sentences = [
+        "Police arrested a mayor at a harbour on Monday morning.",
+        "Heavy rain is expected in most coastal towns for a week.",
+        "Farmers are selling more apples than in any year before.",
+    ]
+    records = [
+        {"text": " ".join(sentences).replace("a week", f"{n} days"), "summaries": [sentences[key]]}
+        for n in range(2, 8)
+    ]
+    trained = train(as_examples(records), replace(QUICK, standalone=True))
+    assert trained.model.lead_first == (key == 0)
+    assert trained.verdict.tables[0].overall[TRAINED].mean > 0.7
 
 
 def test_a_large_corpus_is_fitted_once():

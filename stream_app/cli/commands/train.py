@@ -66,6 +66,8 @@ def train(
     if tables := trained.verdict.tables:
         print_tables(tables[:1], [tables])
     print(harmless(f"Wrote {model.id} to {out}, from {counted(len(examples), 'document')}."), flush=True)
+    if target == "summaries" and not model.lead_first:
+        warn('the references make little use of the opening sentence, so the model has "lead_first": false')
     if trained.verdict.warning:
         warn(f"warning: {trained.verdict.warning}")
     print(harmless(str(trained.verdict)))

@@ -99,6 +99,9 @@ def build_settings(
     node_rank: Annotated[
         str | None, _text("node-rank", "degree, in-degree, out-degree, hits, pagerank.")
     ] = None,
+    no_standalone: Annotated[
+        bool, flag("no-standalone", "Let the model choose sentences that need missing context.", TRAINING)
+    ] = False,
     parser: Parser = None,
 ) -> "Settings":
     from stream_app.models.model_file import parse_model_file
@@ -118,6 +121,7 @@ def build_settings(
         search=search,
         features=tuple(dict.fromkeys(features.upper().replace(",", " ").split())),
         prune=prune,
+        standalone=not no_standalone,
         stop_words=stop_words,
         stemming=stemming,
         node_rank=node_rank,

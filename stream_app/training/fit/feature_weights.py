@@ -9,7 +9,7 @@ from stream_app.features.registry import MUSE_FEATURES
 from stream_app.jit.compiler import Floats
 from stream_app.models.model_file import ModelFile, parse_model_file
 from stream_app.training.corpora.example import Example, shares
-from stream_app.training.fit.fitness import budget_and_rouge, mean_fitness, weights_fitness
+from stream_app.training.fit.fitness import mean_fitness, selection_problem, weights_fitness
 from stream_app.training.fit.starting_model import starting_content
 from stream_app.training.optimizers.optimize import optimize
 from stream_app.training.optimizers.search import Fitness, Progress
@@ -29,13 +29,11 @@ def fit_feature_weights(
     options = equal_weights.build(settings.parser).features.options
     progress(f"computing {len(names)} features of {len(examples)} documents")
     matrices = [example.analyzed.table.scaled(names, options) for example in examples]
-    tasks = [budget_and_rouge(example, settings) for example in examples]
+    problems = [selection_problem(example, settings) for example in examples]
     document_weights = shares(examples, settings.corpus_weights)
 
     def fitness_of(matrices: Sequence[Floats]) -> Fitness:
-        return mean_fitness(
-            [weights_fitness(m, *task) for m, task in zip(matrices, tasks, strict=True)], document_weights
-        )
+        return mean_fitness(list(map(weights_fitness, matrices, problems)), document_weights)
 
     if settings.prune is not None:
         kept = uncorrelated(matrices, fitness_of(matrices)(np.eye(len(names))), settings.prune)

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from stream_app.jit.compiler import Bools, Floats, kernel
+from stream_app.jit.compiler import Bools, Floats, Ints, kernel
 from stream_app.models.model_file import ModelFile, parse_model_file
 from stream_app.models.sections.uam import UamSelection
 from stream_app.selection.budget import RemainingBudget
 from stream_app.selection.uam.search import search
 from stream_app.selection.uam.sentence_features import PARAMETERS, THETA, W_I, W_V, SentenceFeatures
 from stream_app.training.corpora.example import Example, shares
-from stream_app.training.fit.fitness import budget_and_rouge, mean_fitness
+from stream_app.training.fit.fitness import mean_fitness, selection_problem
 from stream_app.training.fit.starting_model import starting_content
 from stream_app.training.optimizers.optimize import optimize
 from stream_app.training.optimizers.search import Fitness, Progress
@@ -39,8 +39,8 @@ def fit_uam_weights(
 
     def fitness_of(example: Example) -> Fitness:
         features = selector.rank(example.analyzed.table).features
-        budget, rouge = budget_and_rouge(example, settings)
-        return lambda population: rouge.score(_select(population, features, budget))
+        taken, budget, rouge = selection_problem(example, settings)
+        return lambda population: rouge.score(_select(population, features, budget, taken))
 
     fitness = mean_fitness(list(map(fitness_of, examples)), shares(examples, settings.corpus_weights))
     genes = np.append(first.vector / _SCALES, 1.0)
@@ -61,9 +61,10 @@ def _decoded(population: Floats) -> Floats:
 
 
 @kernel
-def _select(population: Floats, features: SentenceFeatures, budget: RemainingBudget) -> Bools:
+def _select(population: Floats, features: SentenceFeatures, budget: RemainingBudget, taken: Ints) -> Bools:
     chosen = np.zeros((len(population), len(budget.words)), np.bool_)
     for vector in range(len(population)):
-        for sentence in search(features, population[vector], budget, np.zeros(0, np.int32)):
-            chosen[vector, sentence] = True
+        for sentences in (taken, search(features, population[vector], budget, taken)):
+            for sentence in sentences:
+                chosen[vector, sentence] = True
     return chosen
