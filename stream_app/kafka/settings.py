@@ -52,9 +52,10 @@ class KafkaSettings:
     status_topic: str = ""
     security: Security = field(default_factory=Security)
     alerts_topic: str = ""
+    stories_topic: str = ""
 
     def __post_init__(self) -> None:
-        for role in ("summaries", "dead-letters", "control", "status", "alerts"):
+        for role in ("summaries", "dead-letters", "control", "status", "alerts", "stories"):
             name = f"{role.replace('-', '_')}_topic"
             object.__setattr__(self, name, getattr(self, name) or f"{self.prefix}.{role}")
         inputs = tuple(dict.fromkeys(self.documents_topics)) or (f"{self.prefix}.documents",)
@@ -74,12 +75,26 @@ class KafkaSettings:
     @property
     def optional_topics(self) -> tuple[str, ...]:
         """Those that only some flags and commands bring into use."""
-        return (self.alerts_topic, self.undelivered_topic)
+        return (self.alerts_topic, self.undelivered_topic, *self.story_topics)
 
     @property
     def undelivered_topic(self) -> str:
         """Where `notify` keeps the alerts that a webhook has not taken."""
         return f"{self.alerts_topic}-undelivered"
+
+    @property
+    def story_topics(self) -> tuple[str, ...]:
+        return (self.stories_topic, self.signatures_topic, self.changelog_topic)
+
+    @property
+    def signatures_topic(self) -> str:
+        """What the summarizing stage tells the story stage about each document."""
+        return f"{self.stories_topic}-signatures"
+
+    @property
+    def changelog_topic(self) -> str:
+        """The state of the story stage."""
+        return f"{self.stories_topic}-changelog"
 
     def check_topics(self, *more: str) -> None:
         """`more` are the optional topics that are in use."""

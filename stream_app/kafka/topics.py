@@ -15,7 +15,8 @@ _BROKER_DEFAULT = -1
 
 
 def partition_count(kafka: KafkaSettings, topic: str) -> int:
-    return DATA_PARTITIONS if topic in (*kafka.documents_topics, kafka.summaries_topic) else 1
+    data_topics = (*kafka.documents_topics, kafka.summaries_topic, *kafka.story_topics)
+    return DATA_PARTITIONS if topic in data_topics else 1
 
 
 async def ensure_topics(kafka: KafkaSettings, *topics: str) -> None:
@@ -50,6 +51,8 @@ def _new_topic(kafka: KafkaSettings, name: str) -> NewTopic:
         },
         # A dead letter can be as large as the largest input, plus its headers.
         kafka.dead_letters_topic: {"max.message.bytes": str(8 * 2**20)},
+        # The newest segment is never compacted, so small segments keep a restore short.
+        kafka.changelog_topic: {"cleanup.policy": "compact", "segment.bytes": str(64 * 2**20)},
     }
     topic = NewTopic(name, partition_count(kafka, name), 1, topic_configs=configs.get(name))
     topic.replication_factor = _BROKER_DEFAULT  # Brokers take this; aiokafka's constructor does not.

@@ -1,4 +1,4 @@
-"""One worker process: it follows the control topic, summarizes the stream and responses HTTP requests."""
+"""One worker process: it follows the control topic, summarizes the stream and answers HTTP requests."""
 
 import asyncio
 import gc
@@ -9,6 +9,8 @@ import time
 import uuid
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from dataclasses import replace
 
 from prometheus_client.metrics_core import Metric
 
@@ -20,6 +22,9 @@ from stream_app.models.model_file import load_model
 from stream_app.worker.control_plane import ControlPlane
 from stream_app.worker.http import HttpResponse, error_response
 from stream_app.worker.settings import WorkerSettings
+from stream_app.worker.stories.signing import Signer
+from stream_app.worker.stories.stage import StoryStage
+from stream_app.worker.stories.warm_up import warm_up_stories
 from stream_app.worker.summarizing import Summarizer, SummarizingStage
 from stream_app.worker.tasks import run_until_one_ends
 from stream_app.worker.telemetry.metrics import Metrics
@@ -40,8 +45,13 @@ class Worker:
         name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:4]}"
         initial = load_model(settings.model, settings.parser)
         self._control = ControlPlane(settings.kafka, initial, self._metrics, name, settings.parser)
-        stage = SummarizingStage(settings, self._metrics, lambda: self._control.routing)
-        self._stream = StreamProcessor(settings, settings.kafka.documents_topics, stage, self._metrics)
+        self._signer = Signer(settings) if settings.stories else None
+        stage = SummarizingStage(settings, self._metrics, lambda: self._control.routing, self._signer)
+        self._streams = [StreamProcessor(settings, settings.kafka.documents_topics, stage, self._metrics)]
+        self._stories = StoryStage(settings, settings.stories, self._metrics) if settings.stories else None
+        if self._stories:
+            group, topics = replace(settings, group=settings.stories_group), [settings.kafka.signatures_topic]
+            self._streams.append(StreamProcessor(group, topics, self._stories, self._metrics))
         self._streaming = False
         self._http_thread = ThreadPoolExecutor(1, "http")
         self._http_lock = asyncio.Lock()
@@ -54,14 +64,15 @@ class Worker:
             self._streaming = True
             log.info("started", extra=self._identity())
             try:
-                await run_until_one_ends(*self._stream.loops(), self._control.run())
+                loops = [loop for stream in self._streams for loop in stream.loops()]
+                await run_until_one_ends(*loops, self._control.run())
             finally:
-                await asyncio.gather(self._stream.close(), self._control.stop())
+                await asyncio.gather(*(stream.close() for stream in self._streams), self._control.stop())
 
     async def drain(self) -> None:
         if self._streaming:
             with explained():
-                await self._stream.drain()
+                await asyncio.gather(*(stream.drain() for stream in self._streams))
 
     async def health(self) -> HttpResponse:
         if self._stalled:
@@ -69,7 +80,7 @@ class Worker:
         return HttpResponse.of({"status": "ok"})
 
     async def readiness(self) -> HttpResponse:
-        if not self._stream.joined or self._stalled:
+        if not all(stream.joined for stream in self._streams) or self._stalled:
             return error_response(503, "not_ready", "the worker is not reading documents")
         return HttpResponse.of(self._identity())
 
@@ -85,7 +96,7 @@ class Worker:
             try:
                 return await loop.run_in_executor(self._http_thread, self._summarize, body)
             finally:
-                if self._stream.behind:
+                if any(stream.behind for stream in self._streams):
                     self._http_paused_until = began + (time.monotonic() - began) / HTTP_SHARE
 
     async def _connect(self) -> None:
@@ -104,11 +115,14 @@ class Worker:
     async def _start_clients(self) -> None:
         await ensure_topics(self._settings.kafka, *self._settings.topics)
         await self._control.start()
-        try:
-            await self._stream.start()
-        except BaseException:
-            await self._control.stop()
-            raise
+        async with AsyncExitStack() as started:
+            started.push_async_callback(self._control.stop)
+            if self._signer:
+                await asyncio.to_thread(warm_up_stories, self._control.routing.default, self._signer.encoder)
+            for stream in self._streams:
+                await stream.start()
+                started.push_async_callback(stream.close)
+            started.pop_all()
 
     def _summarize(self, body: bytes) -> HttpResponse:
         summarizer = Summarizer(self._control.routing, self._settings.defaults)
@@ -124,5 +138,9 @@ class Worker:
 
     @property
     def _stalled(self) -> bool:
-        idle_for = time.monotonic() - self._stream.progress_at
+        progress = [stream.progress_at for stream in self._streams]
+        if self._stories:
+            # A long restore is no stall, for as long as it moves on.
+            progress[-1] = max(progress[-1], self._stories.restore_progress_at)
+        idle_for = time.monotonic() - min(progress)
         return self._streaming and idle_for > self._settings.stall_timeout

@@ -21,6 +21,7 @@ from stream_app.messages.summary import encode, has_unreadable_date
 from stream_app.models.model import Model
 from stream_app.pipeline import Pipeline, Record, Summarized
 from stream_app.worker.settings import WorkerSettings
+from stream_app.worker.stories.signing import Signer
 from stream_app.worker.telemetry.metrics import Metrics
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ class SummarizingStage(Stage):
     settings: WorkerSettings
     metrics: Metrics
     current_routing: Callable[[], Routing]
+    signer: Signer | None = None
 
     def process(self, records: Iterator[ConsumerRecord]) -> list[OutputRecord]:
         routing, outputs = self.current_routing(), []
@@ -41,6 +43,10 @@ class SummarizingStage(Stage):
                 outputs.append(dead_letter(record, topic, result.code, result.message))
             else:
                 outputs += self._outputs(record, *result)
+                if self.signer:
+                    began = perf_counter()
+                    outputs.append(self.signer.sign(record, result[0]))
+                    summarizer.step_seconds["signature"] += perf_counter() - began
             if self.current_routing() is not routing:
                 break  # The next record gets the new models.
         self.metrics.count_steps(summarizer.step_seconds)

@@ -1,5 +1,6 @@
 """`muse-stream digest`"""
 
+import time
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -17,23 +18,29 @@ from stream_app.cli.options.documents import (
     with_reader,
 )
 from stream_app.cli.options.files import Encoding, Jobs
+from stream_app.cli.options.kafka import with_kafka
 from stream_app.cli.options.stories import StoryOptions, with_story_options
 from stream_app.cli.options.watchlist import with_watchlist
 from stream_app.cli.output.terminal import counted, warn
 from stream_app.errors import UserError
+from stream_app.kafka.settings import KafkaSettings
 
 if TYPE_CHECKING:
     from stream_app.focus.watchlist import Watchlist
+    from stream_app.stories.settings import StorySettings
+    from stream_app.stories.state.store import Story
 
 commands = typer.Typer()
 
 
 @commands.command()
+@with_kafka
 @with_reader
 @with_defaults
 @with_story_options
 @with_watchlist
 def digest(
+    kafka: KafkaSettings,
     reader: Reader,
     defaults: Defaults,
     story_options: StoryOptions,
@@ -42,7 +49,7 @@ def digest(
         list[Path] | None,
         typer.Argument(
             metavar="FILE",
-            help="Documents, as for summarize. - is standard input.",
+            help="Documents, as for summarize. - is standard input. With none, the stories on Kafka.",
             show_default=False,
             readable=False,
         ),
@@ -79,7 +86,14 @@ def digest(
     settings = replace(story_options.settings(defaults.budget), forgets=False)
     query = DigestQuery(top, Since.read(since) if since else None, [name.strip() for name in watch or ()])
     if not files:
-        raise UserError("name the files of documents, or give - for standard input")
+        if group_by or watchlist or story_options.scope_path or story_options.embeddings:
+            raise UserError(
+                "--group-by, --watchlist, --stories-by and --embeddings need files; "
+                "on Kafka, the workers have grouped and matched the documents"
+            )
+        stories = _stories_on_kafka(kafka, settings)
+        print_digest(make_digest(stories, settings, query._replace(now=time.time())), output_format, title)
+        return
     pipeline = Pipeline(load_model(model, parser), defaults, _with_names(watchlist, query.watch))
     encoder = story_options.load_encoder()
     job = SignatureJob(reader, pipeline, files, encoder, story_options.scope_path, group_by)
@@ -91,6 +105,14 @@ def digest(
         warn(f"{counted(unnamed, 'document')} had nothing at {group_by}, and went by their text")
     print_digest(make_digest(engine.store.stories.values(), settings, query), output_format, title)
     raise typer.Exit(problems.finish())
+
+
+def _stories_on_kafka(kafka: KafkaSettings, settings: "StorySettings") -> "list[Story]":
+    import asyncio
+
+    from stream_app.worker.stories.changelog import read_stories
+
+    return asyncio.run(read_stories(kafka, settings))
 
 
 def _with_names(watchlist: "Watchlist | None", names: Collection[str]) -> "Watchlist | None":

@@ -6,6 +6,7 @@ import typer
 
 from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults, with_reader
 from stream_app.cli.options.kafka import KAFKA, with_kafka
+from stream_app.cli.options.stories import STORIES, StoryOptions, with_story_options
 from stream_app.errors import UserError
 from stream_app.kafka.settings import KafkaSettings
 
@@ -18,12 +19,14 @@ def _seconds(name: str, text: str, most: int) -> Any:
 
 @commands.command()
 @with_kafka
+@with_story_options
 @with_defaults
 @with_reader
 def worker(
     kafka: KafkaSettings,
     reader: Reader,
     defaults: Defaults,
+    story_options: StoryOptions,
     embedded: Annotated[
         bool, flag("embedded", "Start a broker that keeps nothing, and print its address.")
     ] = False,
@@ -34,6 +37,7 @@ def worker(
     processes: Annotated[int, flag("processes", "One for each core.", min=1, max=256, metavar="N")] = 1,
     exactly_once: Annotated[bool, flag("exactly-once", "Write in Kafka transactions.")] = False,
     alerts: Annotated[bool, flag("alerts", "Send each watchlist hit to P.alerts.")] = False,
+    stories: Annotated[bool, flag("stories", "Group documents into stories, on P.stories.", STORIES)] = False,
     http_host: Annotated[str, flag("http-host", "Where HTTP listens.", metavar="HOST")] = "127.0.0.1",
     http_port: Annotated[int, flag("http-port", "0 takes a free one.", min=0, max=65535, metavar="N")] = 6066,
     stall_timeout: Annotated[
@@ -50,10 +54,14 @@ def worker(
     ] = "",
 ) -> None:
     """Summarize the documents on Kafka, until stopped."""
-    settings = dict(locals())  # Each parameter is a field of WorkerSettings.
+    settings = dict(locals())  # Each parameter but story_options is a field of WorkerSettings.
     from stream_app.worker.launch import launch
     from stream_app.worker.settings import WorkerSettings
 
     if embedded and kafka.broker != KafkaSettings.broker:
         raise UserError("give --embedded or --broker (MUSE_STREAM_BROKER), not both")
-    launch(WorkerSettings(**settings))
+    del settings["story_options"]
+    settings["stories"] = story_options.settings(defaults.budget) if stories else None
+    launch(
+        WorkerSettings(**settings, stories_by=story_options.scope_path, embeddings=story_options.embeddings)
+    )

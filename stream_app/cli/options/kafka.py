@@ -32,6 +32,7 @@ def build_kafka(
     control_topic: Annotated[str, _topic("control")] = "",
     status_topic: Annotated[str, _topic("status")] = "",
     alerts_topic: Annotated[str, _topic("alerts")] = "",
+    stories_topic: Annotated[str, _topic("stories")] = "",
     tls: Annotated[bool, flag("tls", "Use TLS. A CA or certificate file implies it.", SECURITY)] = False,
     tls_ca_file: Annotated[Path | None, _file("tls-ca", "PEM certificates to trust.")] = None,
     tls_cert_file: Annotated[Path | None, _file("tls-cert", "A PEM certificate, for mutual TLS.")] = None,
@@ -61,7 +62,7 @@ def build_kafka(
     )
     inputs = tuple(",".join(documents_topic or ()).replace(",", " ").split())
     outputs = (summaries_topic, dead_letters_topic, control_topic, status_topic)
-    return KafkaSettings(broker, prefix, inputs, *outputs, security, alerts_topic=alerts_topic)
+    return KafkaSettings(broker, prefix, inputs, *outputs, security, alerts_topic, stories_topic)
 
 
 def read_secret(file: Path | None, variable: str) -> str | None:

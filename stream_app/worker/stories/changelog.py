@@ -1,0 +1,44 @@
+"""Reads the stories back from their changelog, for a worker or for a digest."""
+
+import asyncio
+from collections.abc import Callable
+
+from stream_app.errors import UserError
+from stream_app.kafka.reader import TopicReader, open_reader
+from stream_app.kafka.settings import KafkaSettings
+from stream_app.stories.engine import StoryEngine
+from stream_app.stories.settings import StorySettings
+from stream_app.stories.state.records import SavedState
+from stream_app.stories.state.store import Story
+
+
+async def restore(
+    reader: TopicReader,
+    partition: int,
+    settings: StorySettings,
+    on_progress: Callable[[], None] = lambda: None,
+) -> StoryEngine | None:
+    """The engine as its last owner left it. None if the partition has never had a story."""
+    saved, start, end = SavedState(), (await reader.starts())[partition], (await reader.ends())[partition]
+    async for records in reader.between(start, end, partition):
+        for record in records:
+            try:
+                if not record.key or not isinstance(record.value, bytes | None):
+                    raise UserError("the story changelog has a record that no worker wrote")
+                saved.apply(record.key, record.value)
+            except UserError as error:
+                raise UserError(f"{reader.topic}:{partition}:{record.offset}: {error}") from None
+        if records:
+            on_progress()
+    # Building the indexes takes seconds, in which the clients must go on sending heartbeats.
+    return await asyncio.to_thread(StoryEngine, settings, saved) if saved.documents else None
+
+
+async def read_stories(kafka: KafkaSettings, settings: StorySettings) -> list[Story]:
+    """The stories of every partition, as they are now. No group is joined, and nothing is written."""
+    stories: list[Story] = []
+    async with open_reader(kafka, kafka.changelog_topic) as reader:
+        for partition in list(reader.partitions):
+            if engine := await restore(reader, partition, settings):
+                stories += engine.store.stories.values()
+    return stories
