@@ -33,7 +33,7 @@ def test_the_extractor_learns_where_the_summary_stands(key):
 def test_a_warm_start_begins_with_the_models_own_weights():
     selection = {"method": "uam", "sentence_position": 0.625, "alpha": -10.9375, "theta": 2}
     start = parse_model_file({"format": 1, "name": "start", "selection": selection})
-    settings = Settings("uam", length=Length(ONE_SENTENCE), search=SEARCH)
+    settings = Settings("uam", length=Length(ONE_SENTENCE), search=SEARCH, standalone=False)
     assert fit(as_examples(made_up_records(8)), settings, start).selection == start.selection
 
 
