@@ -1,7 +1,7 @@
 """The story stage with many live stories: python -m benchmarks.stories CORPUS [--stories N]
 
 No open corpus has 100,000 events. So each story's words are drawn from the corpus's by their frequency,
-and it gets invented names. A quarter of the documents follow up a recent story, and a tenth are copies.
+and it gets invented names. A tenth of the documents follow up a recent story, and a tenth are copies.
 """
 
 import argparse
@@ -30,7 +30,7 @@ from stream_app.stories.signatures.signature import Signature
 from stream_app.stories.state.records import SavedState
 
 SENTENCES, WORDS, NAMES = 18, 19, 8
-FOLLOW_UPS, COPIES = 0.25, 0.1
+FOLLOW_UPS, COPIES = 0.1, 0.1
 BATCH, TIMED_BATCHES = 500, 8
 
 

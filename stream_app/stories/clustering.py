@@ -4,6 +4,7 @@ A story's score is the mean similarity of its representatives. Similarity to a c
 story, until one story took every document.
 """
 
+import math
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,11 +22,15 @@ from stream_app.stories.state.store import Story, StoryStore
 # A story of this size takes no more documents, so that it can expire.
 MAX_STORY_SIZE = 10_000
 
+# A story is scored only if its heaviest words alone give this share of the threshold.
+_CANDIDATE_SHARE = 0.2
 _HALF_LIFE, _LEAST_DECAY = 7 * 86_400, 0.5
 # Two languages share only names and numbers, so the same cosine means more.
 _ACROSS_LANGUAGES = 1.3
 # With embeddings: what the cosine of words weighs, and what theirs does above that of unrelated texts.
-_WORDS_WEIGHT, _EMBEDDING_WEIGHT, _UNRELATED, _LARGEST_PENALTY = 0.65, 0.7, 0.5, -0.1
+_WORDS_WEIGHT, _EMBEDDING_WEIGHT, _UNRELATED, _LARGEST_PENALTY = 0.8, 0.8, 0.5, -0.1
+# In two texts with fewer features than this, one chance word in common gives a high cosine.
+_FULL_SIZE = 64
 
 
 class Report(NamedTuple):
@@ -50,7 +55,7 @@ def matching_stories(
     content = Content(signature.script, vector, signature.embedding, signature.main_names)
     report, time, threshold = Report(signature.language, content), signature.time, settings.threshold
     scored = []
-    for story in store.similar_stories(signature.scope, content):
+    for story in store.similar_stories(signature.scope, content, _CANDIDATE_SHARE * threshold):
         if is_open(story, time, settings.window):
             members, decay = reports(story), max(_LEAST_DECAY, 0.5 ** (story.gap(time) / _HALF_LIFE))
             score = decay * mean_similarity([report], members)
@@ -76,7 +81,8 @@ def mean_similarity(first: list[Report], second: list[Report]) -> float:
 
 
 def _similarity(first: Report, second: Report) -> float:
-    words = cosine(as_keys(first.content.vector), as_keys(second.content.vector))
+    vectors = as_keys(first.content.vector), as_keys(second.content.vector)
+    words = cosine(*vectors) * math.sqrt(min(1, max(map(len, vectors)) / _FULL_SIZE))
     if first.language == second.language:
         return words
     one, other = first.content.embedding, second.content.embedding

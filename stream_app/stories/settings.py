@@ -8,7 +8,7 @@ from stream_app.limits import Budget
 
 DEFAULT_THRESHOLD = 0.11
 DEFAULT_WINDOW = "30d"
-DEFAULT_MEGABYTES = 750
+DEFAULT_MEGABYTES = 700
 
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([smhdw])")
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}

@@ -158,7 +158,13 @@ def test_a_later_figure_replaces_an_earlier_one_in_summary_and_headline():
     assert event["summary"].startswith("The death toll from Storm Brenna")
     assert "12" not in event["summary"]
     assert "expected" not in event["summary"]
+    assert "will stay" not in event["summary"]
     assert event["summary"].count("schools") == event["summary"].count("Tarn") == 1
+
+
+def test_a_date_in_a_later_lead_replaces_no_figure():
+    text = "Port Eldon will mourn the victims of Storm Brenna on 9 March 2026, Mayor Ilse Varga said."
+    assert "12 people" in follow(TOLL, {"text": text, "published": "2026-03-03"})[-1]["summary"]
 
 
 def test_later_means_by_date_and_not_by_arrival():

@@ -56,14 +56,14 @@ def to_markdown(stories: list[DigestStory], title: str) -> str:
     blocks = [f"# {_markdown(title)}", _overview(stories)]
     for number, item in enumerate(_items(stories), 1):
         text = " ".join(
-            _markdown(text) + (f" \\[{link.number}\\]" if link else "") for text, link in item.passages
+            _markdown(text) + (f" [{link.number}]" if link else "") for text, link in item.passages
         )
         headline = _markdown(item.story["headline"])
         if item.is_right_to_left:
             # Markdown has no direction. The mark aligns the paragraph; the isolate orders its punctuation.
             headline, text = f"\u2067{headline}\u2069", f"\u200f\u2067{text}\u2069"
         links = [
-            (f"\\[{link.number}\\] " if len(item.links) > 1 else "")
+            (f"[{link.number}] " if len(item.links) > 1 else "")
             + (f"[{_isolated(link.label)}]({link.url})" if link.url else _isolated(link.label))
             for link in item.links
         ]

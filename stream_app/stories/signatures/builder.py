@@ -12,6 +12,8 @@ from stream_app.messages.dates import read_date
 from stream_app.messages.field_map import follow
 from stream_app.messages.summary import SummaryMessage
 from stream_app.pipeline import Summarized
+from stream_app.selection.duplicates import EXCLUDED
+from stream_app.selection.units import Units, find_units
 from stream_app.stories.signatures.features import read_features, read_sketch, read_tokens
 from stream_app.stories.signatures.signature import (
     CHARS,
@@ -21,8 +23,10 @@ from stream_app.stories.signatures.signature import (
     EMBEDDING_SCALE,
     END,
     FLAGS,
+    LEAD,
     NEEDS,
     PROSE,
+    REACH,
     START,
     TITLE,
     UNFINISHED,
@@ -30,8 +34,7 @@ from stream_app.stories.signatures.signature import (
     Signature,
 )
 from stream_app.stories.signatures.terms import describe_terms
-from stream_app.text import analysis
-from stream_app.text.analysis import AnalyzedText
+from stream_app.text.analysis import ENDS_WITH_STOP, NOT_STORY, AnalyzedText
 from stream_app.text.analyzer import analyze
 from stream_app.text.truncation import collapse
 
@@ -42,7 +45,7 @@ MAX_SENTENCES, MAX_CHARS = 300, 30_000
 _MAX_SOURCE_CHARS, _MAX_URL_CHARS, _MAX_WATCHLIST_HITS = 200, 2_000, 100
 _MAX_NAME_BYTES = 500
 _EMBEDDED_CHARS = 400
-_NOT_PROSE = analysis.BOILERPLATE | analysis.HEADING
+_FEWEST_WORDS = 4
 
 
 def make_signature(
@@ -57,7 +60,7 @@ def make_signature(
     flags, first_words = text.sentence_flags[:count], text.first_words[: count + 1]
     terms, headline = describe_terms(text), summary["headline"]
     is_title = headline == collapse(text.title)
-    table = _sentence_table(text, summary, count)
+    table = _sentence_table(summarized, count)
     table[0, FLAGS] = TITLE * is_title
     headline_terms = text.title_terms if is_title else _terms_of(headline, text)
     tokens = read_tokens(text.arrays, terms, headline_terms, table)
@@ -102,42 +105,45 @@ def _time(summary: SummaryMessage, received: float | None) -> float | None:
     return published if received is None else min(published, received)
 
 
-def _sentence_table(text: AnalyzedText, summary: SummaryMessage, count: int) -> Ints:
-    table = np.zeros((count + 1, COLUMNS), np.int32)
-    _copy_sentences(
-        text.codes, text.sentence_starts, text.sentence_ends, text.sentence_flags, text.budget_words,
-        text.budget_chars, table[1:],
-    )  # fmt: skip
-    _mark_standalone(text, table[1:])
-    if not summary["truncated"]:
-        for sentence in summary["sentences"]:
-            if sentence["index"] < count:
-                table[sentence["index"] + 1, FLAGS] |= CHOSEN
+def _sentence_table(summarized: Summarized, count: int) -> Ints:
+    analyzed, extract = summarized.analyzed, summarized.extract
+    text, table = analyzed.text, np.zeros((count + 1, COLUMNS), np.int32)
+    rows = table[1:]
+    _describe_sentences(text.codes, text.story_starts, text.sentence_ends, text.sentence_flags, rows)
+    # The rules for summaries that stand alone hold for stories whatever the model.
+    if units := extract.units or find_units(analyzed.table):
+        _apply_units(units, rows)
+        for sentence in () if extract.truncated else extract.indexes:
+            if sentence < count:
+                rows[sentence, FLAGS] |= CHOSEN
     return table
 
 
-def _mark_standalone(text: AnalyzedText, rows: Ints) -> None:
-    """Decides which sentences a story's summary may use, and which others each of them needs."""
-    flags = text.sentence_flags[: len(rows)]
-    unfit = _NOT_PROSE | analysis.REPEATS_TITLE | analysis.QUOTED | analysis.QUESTION
-    is_whole = flags & analysis.ENDS_WITH_STOP != 0
-    is_fit = (flags & unfit == 0) & (rows[:, WORDS] >= 6) & (is_whole | (2 * is_whole.sum() <= len(rows)))
-    rows[:, FLAGS] |= ELIGIBLE * is_fit
-    rows[1:, NEEDS] = flags[1:] & analysis.DANGLING_OPENER != 0
+@kernel
+def _describe_sentences(codes: Ints, starts: Ints, ends: Ints, flags: Ints, rows: Ints) -> None:
+    for sentence in range(len(rows)):
+        row, last = rows[sentence], ends[sentence] - 1
+        row[START], row[END] = starts[sentence], min(ends[sentence], starts[sentence] + MAX_CHARS)
+        trails_off = codes[last] == ord("…") or (last > 0 and codes[last] == codes[last - 1] == ord("."))
+        row[FLAGS] = PROSE * (flags[sentence] & NOT_STORY == 0)
+        row[FLAGS] |= UNFINISHED * (trails_off or not flags[sentence] & ENDS_WITH_STOP)
 
 
 @kernel
-def _copy_sentences(
-    codes: Ints, starts: Ints, ends: Ints, flags: Ints, words: Ints, chars: Ints, rows: Ints
-) -> None:
+def _apply_units(units: Units, rows: Ints) -> None:
+    """Marks the sentences that a story's summary may use, and the others that each must come with."""
     for sentence in range(len(rows)):
-        row = rows[sentence]
-        row[START], row[END] = starts[sentence], min(ends[sentence], starts[sentence] + MAX_CHARS)
-        row[WORDS], row[CHARS] = words[sentence], chars[sentence]
-        last = ends[sentence] - 1
-        trails_off = codes[last] == ord("…") or (last > 0 and codes[last] == codes[last - 1] == ord("."))
-        row[FLAGS] = PROSE * (flags[sentence] & _NOT_PROSE == 0)
-        row[FLAGS] |= UNFINISHED * (trails_off or not flags[sentence] & analysis.ENDS_WITH_STOP)
+        row, is_eligible = rows[sentence], units.groups[sentence] != EXCLUDED
+        row[WORDS], row[CHARS] = units.words[sentence], units.chars[sentence]
+        # A stub such as "More video..." must not open a summary of several documents.
+        is_eligible &= len(rows) == 1 or row[WORDS] >= _FEWEST_WORDS or not row[FLAGS] & UNFINISHED
+        for member in units.rows[sentence, 1 : units.sizes[sentence] * is_eligible]:
+            bit = REACH + member - sentence
+            if 0 <= bit <= 30 and member < len(rows):
+                row[NEEDS] |= 1 << bit
+            else:
+                is_eligible = False
+        row[FLAGS] |= ELIGIBLE * is_eligible | LEAD * (is_eligible and sentence == units.lead)
 
 
 def _terms_of(headline: str, text: AnalyzedText) -> Ints:

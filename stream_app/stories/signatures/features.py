@@ -7,17 +7,20 @@ from stream_app.jit.hash_table import add, new_table
 from stream_app.stories.arrays import Keys, mix, signed, sort_distinct
 from stream_app.stories.signatures.signature import (
     FEATURE,
+    FLAGS,
+    FORECAST,
     HASH,
     KIND,
     NAME,
     NEGATION,
     PAIR,
+    START,
     STEM,
     TOKENS_END,
     WEIGHT,
 )
-from stream_app.stories.signatures.terms import SOUND, TOKEN, Terms
-from stream_app.text.analysis import BOILERPLATE, IN_DATELINE, TextArrays
+from stream_app.stories.signatures.terms import IS_FORECAST, SOUND, TOKEN, Terms
+from stream_app.text.analysis import BOILERPLATE, TextArrays
 
 SKETCH_SIZE = 64
 
@@ -33,10 +36,11 @@ _MAX_MAIN_NAMES, _MAIN_NAME_SHARE = 6, 0.7
 
 @kernel
 def read_tokens(text: TextArrays, terms: Terms, headline: Ints, table: Ints) -> Keys:
-    """The tokens of the headline and of each sentence, without datelines. Fills TOKENS_END and HASH."""
+    """The tokens of the headline and of each sentence, without bylines or datelines. Completes `table`."""
     tokens = np.empty(len(headline) + text.first_words[len(table) - 1], np.uint32)
     count = 0
     for term in headline:
+        table[0, FLAGS] |= FORECAST * terms[IS_FORECAST, term]
         if terms[TOKEN, term]:
             tokens[count] = terms[TOKEN, term]
             count += 1
@@ -46,7 +50,8 @@ def read_tokens(text: TextArrays, terms: Terms, headline: Ints, table: Ints) -> 
         for word in range(text.first_words[row - 1], text.first_words[row]):
             for place in range(text.word_starts[word], text.word_ends[word]):
                 digest = (digest * 1_000_003 + text.codes[place]) & 0x7FFFFFFFFFF
-            if not text.word_flags[word] & IN_DATELINE:
+            if text.word_starts[word] >= table[row, START]:
+                table[row, FLAGS] |= FORECAST * terms[IS_FORECAST, text.terms[word]]
                 tokens[count] = terms[TOKEN, text.terms[word]]
                 count += tokens[count] != 0
         table[row, TOKENS_END], table[row, HASH] = count, mix(digest, 0) >> 1

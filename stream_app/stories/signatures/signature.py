@@ -10,6 +10,7 @@ FORMAT = 1
 WORD, NAME, NUMBER, NEGATION = range(4)
 KIND = 3
 STEM = 0xFFFFFFFF ^ KIND
+DATE = 4  # This bit of the stem is set in a month or a year, and in nothing else.
 
 # A feature is a hash, with a weight in the lowest byte. The bit above that byte marks a pair of words.
 WEIGHT = 0xFF
@@ -17,11 +18,11 @@ PAIR = 0x100
 FEATURE = 0xFFFFFFFF ^ WEIGHT
 
 # The columns of a table of sentences. Row 0 is the headline. A row's tokens follow those of the row before.
-# NEEDS has bit n set if the sentence cannot be read without the one n + 1 rows before it.
+# NEEDS has bit REACH + n set if the sentence must come with the one n rows after it, or -n rows before.
 # HASH is of its letters and digits, which are the same whatever language or words are found in them.
 START, END, TOKENS_END, FLAGS, WORDS, CHARS, NEEDS, HASH = range(8)
 COLUMNS = 8
-MAX_NEEDED_DISTANCE = 30
+REACH = 22  # Bit 30 is the last, so a sentence can need one up to 8 rows after it.
 
 # The flags of a row.
 PROSE = 1  # not a heading, caption or notice
@@ -29,6 +30,8 @@ ELIGIBLE = 2  # may be in a summary
 CHOSEN = 4  # is in the document's own summary
 UNFINISHED = 8  # ends without a stop, perhaps in the middle of a word
 TITLE = 16  # the headline is the document's own title
+LEAD = 32  # says what happened
+FORECAST = 64
 
 EMBEDDING_SCALE = 300  # the length of an embedding, whose components are signed bytes
 

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
 from stream_app.stories.arrays import mix, signed
-from stream_app.stories.signatures.signature import NAME, NEGATION, NUMBER, STEM, WORD
+from stream_app.stories.signatures.forecasts import FORECAST_WORDS
+from stream_app.stories.signatures.signature import DATE, NAME, NEGATION, NUMBER, STEM, WORD
 from stream_app.text import analysis
 from stream_app.text.analysis import AnalyzedText, TextArrays
 from stream_app.text.analyzer import analyze
 from stream_app.text.unicode.characters import PADDING
 
 # The rows of the table that `describe_terms` returns. A function word has no token, which is written 0.
-TOKEN, SOUND = range(2)
+TOKEN, SOUND, IS_FORECAST = range(3)
 Terms = NDArray[np.int64]
 
 _CASED_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn")
@@ -30,7 +31,9 @@ _SOUND_OF = np.array(
 )
 # "One" is left out, since most languages also use it as an article or a pronoun.
 _SPELLED_NUMBERS = (*range(2, 21), *range(30, 100, 10))
-_CALENDAR_WORD = -1
+_WEEKDAY, _MONTH, _FORECAST_WORD = -1, -2, -3
+_FIRST_YEAR, _LAST_YEAR = 1900, 2100
+_HASH = STEM ^ DATE
 _POSSIBLE_NAME, _SURE_NAME, _SHORT_TEXT_WORDS = 1, 2, 50
 _DAY_MILLISECONDS = 86_400_000.0
 
@@ -42,7 +45,7 @@ def marks_names(script: str, language: str) -> bool:
 
 def describe_terms(text: AnalyzedText) -> Terms:
     title = np.frombuffer(text.title.encode("utf-32-le"), np.int32)
-    terms = np.zeros((2, len(text.term_hashes)), np.int64)
+    terms = np.zeros((3, len(text.term_hashes)), np.int64)
     is_cased = text.script in _CASED_SCRIPTS
     _describe(text.arrays, title, is_cased, _latin_letters(), _listed_words(text.language), terms)
     return terms
@@ -61,17 +64,20 @@ def _latin_letters() -> Hashes:
 
 @cache
 def _listed_words(language: str) -> tuple[Hashes, Ints]:
-    """The hashes of a language's number words with their values, and of its days and months."""
-    words: dict[str, int] = {}
+    """The hashes of a language's number words with their values, and of its calendar and forecast words."""
+    words = dict.fromkeys(FORECAST_WORDS.get(language, "").split(), _FORECAST_WORD)
     if language:
-        calendar = MessageFormat("{n,date,EEEE MMMM}", language)
-        # Steps of 29 days meet every weekday and every month, in any time zone.
-        dates = " ".join(calendar.format({"n": 29 * _DAY_MILLISECONDS * n}) for n in range(14))
-        words = dict.fromkeys(dates.split(), _CALENDAR_WORD)
+        for pattern, kind in (("{n,date,EEEE}", _WEEKDAY), ("{n,date,MMM MMMM}", _MONTH)):
+            calendar = MessageFormat(pattern, language)
+            # Steps of 29 days meet every weekday and every month, in any time zone.
+            dates = " ".join(calendar.format({"n": 29 * _DAY_MILLISECONDS * n}) for n in range(14))
+            words |= dict.fromkeys(dates.split(), kind)
         spellout = MessageFormat("{n,spellout}", language)
         words |= {spellout.format({"n": number}): number for number in _SPELLED_NUMBERS}
     hashes = {word: analyze(word).term_hashes for word in words if word.strip()}
-    listed = {found.item(): words[word] for word, found in hashes.items() if len(found) == 1}
+    listed = {
+        found.item(): words[word] for word, found in hashes.items() if len(found) == 1 and not word.isdigit()
+    }
     return np.array(list(listed), np.uint64), np.array(list(listed.values()), np.int32)
 
 
@@ -108,7 +114,8 @@ def _number_token(letters: Hashes, codes: Ints, start: int, end: int) -> int:
             break
         else:
             in_fraction, decimals = True, 0
-    return mix(value, 0 if decimals == 3 else decimals) & STEM | NUMBER
+    is_year = _FIRST_YEAR <= value <= _LAST_YEAR and decimals in (0, 3)
+    return mix(value, 0 if decimals == 3 else decimals) & _HASH | DATE * is_year | NUMBER
 
 
 @kernel_helper
@@ -141,21 +148,23 @@ def _describe(
         for entry in range(len(listed[0])):
             if listed[0][entry] == text.term_hashes[term]:
                 value = listed[1][entry]
-        first = codes[start]
+        first, terms[IS_FORECAST, term] = codes[start], value == _FORECAST_WORD
         if value > 0:
-            terms[TOKEN, term] = mix(value, 0) & STEM | NUMBER
+            terms[TOKEN, term] = mix(value, 0) & _HASH | NUMBER
         elif first < 0x10000 and ord("0") <= signed(letters[first]) <= ord("9"):
             terms[TOKEN, term] = _number_token(letters, codes, start, end)
         elif flags[term] & analysis.NEGATION:
-            terms[TOKEN, term] = mix(0, 1) & STEM | NEGATION
+            terms[TOKEN, term] = mix(0, 1) & _HASH | NEGATION
         elif not flags[term] & analysis.FUNCTION_WORD:
             stem, sound = _spell(letters, codes, start, end)
             # Outside the alphabets, Latin letters would run different words together.
             if not stem or not (first < 0x590 or 0x10A0 <= first < 0x1100 or 0x1E00 <= first < 0x2000):
                 stem = signed(text.stem_hashes[term])
-            is_name = names[term] > 0 and value != _CALENDAR_WORD
-            terms[TOKEN, term] = mix(stem, 2) & STEM | (
-                NAME if is_name and names[term] == _SURE_NAME else WORD
+            is_name = names[term] > 0 and value not in (_WEEKDAY, _MONTH)
+            terms[TOKEN, term] = (
+                mix(stem, 2) & _HASH
+                | DATE * (value == _MONTH)
+                | (NAME if is_name and names[term] == _SURE_NAME else WORD)
             )
             if sound and (is_name or not is_cased):
                 terms[SOUND, term] = mix(sound, 3)

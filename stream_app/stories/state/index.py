@@ -49,9 +49,9 @@ class _Slots:
 
 
 def _with_room(rows: NDArray[np.generic], size: int) -> None:
-    """Grows an array in place, by a quarter, which spares a second copy of it."""
+    """Grows an array in place, by a sixteenth, which spares a second copy of it."""
     if len(rows) < size:
-        rows.resize((size + size // 4, *rows.shape[1:]), refcheck=False)
+        rows.resize((size + size // 16, *rows.shape[1:]), refcheck=False)
 
 
 def _salt(scope: str) -> int:
@@ -77,9 +77,9 @@ class InvertedIndex:
         if slot := self._slots.release(document):
             _unlink(self._newest, self._postings, slot * self.width, self.width)
 
-    def search(self, scope: str, keys: Keys, count: int) -> list[StoredDocument]:
-        """The documents with the largest sums of products of weights, best first."""
-        slots = _search(self._newest, self._postings, self.width, keys, _salt(scope), count)
+    def search(self, scope: str, keys: Keys, count: int, least: int) -> list[StoredDocument]:
+        """The documents with the largest sums of products of weights, best first, from `least` up."""
+        slots = _search(self._newest, self._postings, self.width, keys, _salt(scope), count, least)
         return [document for document in self._slots.find(slots.tolist()) if document.scope == scope]
 
 
@@ -136,7 +136,7 @@ def _unlink(newest: Keys, postings: Keys, first: int, width: int) -> None:
 
 
 @kernel
-def _search(newest: Keys, postings: Keys, width: int, keys: Keys, salt: int, count: int) -> Ints:
+def _search(newest: Keys, postings: Keys, width: int, keys: Keys, salt: int, count: int, least: int) -> Ints:
     table = new_table(len(keys) * _POSTINGS_READ)
     scores, cursors, size = np.zeros(len(table.keys), np.int64), np.empty(len(keys), np.int64), 0
     for place in range(len(keys)):
@@ -157,5 +157,7 @@ def _search(newest: Keys, postings: Keys, width: int, keys: Keys, salt: int, cou
         for other in range(size):
             if scores[other] > scores[top]:
                 top = other
+        if scores[top] < least:
+            return best[:rank]
         best[rank], scores[top] = table.keys[top], -1
     return best

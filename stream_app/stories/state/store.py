@@ -1,5 +1,6 @@
 """The live stories: which documents each has, how they are found, and when they are forgotten."""
 
+import sys
 from collections import Counter, OrderedDict
 from collections.abc import Iterable
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from stream_app.jit.compiler import kernel
 from stream_app.stories.arrays import Keys, as_keys, sort_keys
+from stream_app.stories.signatures.features import SKETCH_SIZE
 from stream_app.stories.signatures.signature import PAIR, WEIGHT
 from stream_app.stories.state.index import EmbeddingIndex, InvertedIndex
 from stream_app.stories.state.records import (
@@ -21,11 +23,11 @@ from stream_app.stories.state.records import (
 # A story is matched and summarized by this many documents at most, so a large one costs no more.
 MAX_REPRESENTATIVES = 12
 
-_TOPIC_KEYS, _SKETCH_KEYS, _SEARCH_KEYS = 32, 16, 48
+_TOPIC_KEYS, _SKETCH_KEYS, _SEARCH_KEYS = 24, 14, 48
 # How many documents each index proposes.
 _BY_TOPIC, _BY_SKETCH, _BY_EMBEDDING = 8, 4, 16
 # What Python's objects and the indexes take for a document, and for its content. benchmarks/ checks these.
-_DOCUMENT_BYTES, _CONTENT_BYTES = 1_500, 1_300
+_DOCUMENT_BYTES, _CONTENT_BYTES = 1_000, 800
 
 
 class Story:
@@ -87,14 +89,17 @@ class StoryStore:
     def find(self, scope: str, document_id: bytes) -> StoredDocument | None:
         return self.documents.get(scoped_id(scope, document_id))
 
-    def similar_stories(self, scope: str, content: Content) -> list[Story]:
-        found = self._topics.search(scope, _topic_keys(as_keys(content.vector))[:_SEARCH_KEYS], _BY_TOPIC)
+    def similar_stories(self, scope: str, content: Content, least_cosine: float) -> list[Story]:
+        """`least_cosine` is what the heaviest words alone must reach."""
+        keys = _topic_keys(as_keys(content.vector))[:_SEARCH_KEYS]
+        found = self._topics.search(scope, keys, _BY_TOPIC, int(least_cosine * WEIGHT**2))
         if index := self._embeddings.get((scope, len(content.embedding))):
             found += index.search(content.embedding, _BY_EMBEDDING)
         return [self.stories[story] for story in dict.fromkeys(document.story for document in found)]
 
     def overlapping_documents(self, scope: str, sketch: Keys) -> list[StoredDocument]:
-        return self._sketches.search(scope, sketch, _BY_SKETCH)
+        # Long texts often share one phrase by chance.
+        return self._sketches.search(scope, sketch, _BY_SKETCH, 2 if len(sketch) == SKETCH_SIZE else 1)
 
     def add(self, document: StoredDocument) -> Story:
         """Adds a document to its story, in place of any earlier version."""
@@ -104,7 +109,9 @@ class StoryStore:
         if earlier := self.find(document.scope, document.id):
             story.exclude(earlier)
             self._forget(earlier)
-        document.story = story.id
+        # Each decoded record has strings of its own, which many documents can share.
+        document.story, document.language = story.id, sys.intern(document.language)
+        document.source = document.source and sys.intern(document.source)
         story.include([document], document.facts)
         self.documents[scoped_id(document.scope, document.id)] = document
         self.memory += _memory(document)

@@ -18,23 +18,24 @@ from stream_app.stories.signatures.signature import (
     KIND,
     NEEDS,
     NUMBER,
+    REACH,
     STEM,
     TITLE,
     WORDS,
 )
-from stream_app.stories.summary.figures import Pool
+from stream_app.stories.summary.outdated import Pool
 from stream_app.stories.summary.passages import POSITION
 
 # What a concept gains in a document's first sentence; what a pair weighs; and one that no other document has.
-_EARLY_CONCEPT, _PAIR_WEIGHT, _UNSHARED_WEIGHT = 2.0, 0.7, 0.15
+_EARLY_CONCEPT, _PAIR_WEIGHT, _UNSHARED_WEIGHT = 2.0, 0.7, 0.08
 _LENGTH_POWER = 0.7
 # What a passage gains as its document's first, as the summary's opening, and after the one before it.
-_EARLY_PASSAGE, _OPENING_BONUS, _FOLLOWING_BONUS = 1.5, 3.0, 1.3
+_EARLY_PASSAGE, _OPENING_BONUS, _FOLLOWING_BONUS = 1.5, 3.0, 1.15
 _TITLE_BONUS = 1.5
 # A passage is told already if the summary has this share of its words, or the second share and a figure.
-_TOLD_SHARE, _TOLD_SHARE_WITH_FIGURE = 0.5, 0.35
+_TOLD_SHARE, _TOLD_SHARE_WITH_FIGURE = 0.5, 0.42
 # Beyond a document's first sentences, a passage needs this share of words that others use too.
-_LEAD_SENTENCES, _SUPPORTED_SHARE = 3, 0.3
+_LEAD_SENTENCES, _SUPPORTED_SHARE = 3, 0.22
 
 
 class Concepts(NamedTuple):
@@ -126,8 +127,7 @@ def choose_passages(
         best, best_score = -1, 0.0
         for document in range(len(recency)):
             for row in range(pool.first_rows[document] + 1, pool.first_rows[document + 1]):
-                # Bit 0 is the passage itself, and the others are those before it that it needs.
-                group, member = (table[row, NEEDS] << 1 | 1) * is_candidate[row], row
+                group, member = table[row, NEEDS] | 1 << REACH, row - REACH
                 gain, words, chars, sentences = 0.0, 0, 0, 0
                 while group and is_candidate[row]:
                     if group & 1 and not turns[member]:
@@ -137,7 +137,7 @@ def choose_passages(
                         gain += added
                         fits = words <= words_left and chars <= chars_left and sentences <= sentences_left
                         is_candidate[row] = fits and added >= 0 and not outdated[member]
-                    group, member = group >> 1, member - 1
+                    group, member = group >> 1, member + 1
                 if is_candidate[row] and sentences:
                     score = gain / chars**_LENGTH_POWER * recency[document]
                     score *= 1 + _EARLY_PASSAGE / (1 + table[row, POSITION])
@@ -149,7 +149,7 @@ def choose_passages(
                         best, best_score = row, score
         if best < 0:
             break
-        group, member = table[best, NEEDS] << 1 | 1, best
+        group, member = table[best, NEEDS] | 1 << REACH, best - REACH
         while group:
             if group & 1 and not turns[member]:
                 turns[member], sentences_left = turn, sentences_left - 1
@@ -159,5 +159,5 @@ def choose_passages(
                 )
                 for place in range(pool.first_tokens[member], pool.first_tokens[member + 1]):
                     covered[concepts.slots[place, 0]] = covered[concepts.slots[place, 1]] = 1
-            group, member = group >> 1, member - 1
+            group, member = group >> 1, member + 1
     return turns

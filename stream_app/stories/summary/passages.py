@@ -1,5 +1,8 @@
 """The few sentences of a document that are kept for its story's summary."""
 
+import sys
+from itertools import accumulate
+
 import numpy as np
 
 from stream_app.jit.compiler import Ints, kernel, kernel_helper
@@ -11,21 +14,22 @@ from stream_app.stories.signatures.signature import (
     ELIGIBLE,
     END,
     FLAGS,
+    HASH,
     KIND,
-    MAX_NEEDED_DISTANCE,
+    LEAD,
     NEEDS,
     NUMBER,
-    START,
+    REACH,
     TOKENS_END,
     Signature,
 )
 from stream_app.stories.state.records import Content
 
-# A table of passages has the columns of a table of sentences, and these.
-TEXT_END, POSITION = COLUMNS, COLUMNS + 1  # POSITION counts the eligible sentences before this one
-PASSAGE_COLUMNS = COLUMNS + 2
+# A table of passages has the columns of a table of sentences up to HASH, and these.
+TEXT_END, POSITION = HASH, HASH + 1  # POSITION counts the eligible sentences before this one
+PASSAGE_COLUMNS = HASH + 2
 
-_OPENING_SENTENCES, _OPENING_CHARS = 7, 900
+_OPENING_SENTENCES, _OPENING_CHARS = 6, 700
 _NEW_SENTENCES = 3
 
 
@@ -35,9 +39,9 @@ def make_content(signature: Signature, vector: bytes, new_rows: Ints) -> Content
     table, tokens = _select(sentences, as_keys(signature.tokens), new_rows)
     texts = [signature.text[start:end].encode() for start, end in table[:, : END + 1].tolist()]
     texts[0] = signature.headline.encode()
-    table[:, TEXT_END] = np.cumsum([len(text) for text in texts])
+    table[:, TEXT_END] = list(accumulate(map(len, texts)))
     return Content(
-        signature.script,
+        sys.intern(signature.script),
         vector,
         signature.embedding,
         signature.main_names,
@@ -51,22 +55,25 @@ def make_content(signature: Signature, vector: bytes, new_rows: Ints) -> Content
 @kernel_helper
 def _keep(sentences: Ints, row: int, kept: Ints) -> None:
     kept[row] = 1
-    for distance in range(min(row - 1, MAX_NEEDED_DISTANCE)):
-        if sentences[row, NEEDS] >> distance & 1:
-            kept[row - distance - 1] = 1
+    for bit in range(31):
+        if sentences[row, NEEDS] >> bit & 1:
+            kept[row + bit - REACH] = 1
 
 
 @kernel
 def _select(sentences: Ints, tokens: Keys, new_rows: Ints) -> tuple[Ints, Keys]:
     kept, positions = np.zeros(len(sentences), np.int32), np.zeros(len(sentences), np.int32)
     kept[0] = 1
-    position = chars = 0
+    lead = position = chars = 0
+    for row in range(len(sentences)):
+        lead = row if sentences[row, FLAGS] & LEAD else lead
     for row in range(1, len(sentences)):
-        positions[row] = position
-        is_opening = position < _OPENING_SENTENCES and chars < _OPENING_CHARS
+        # Whatever stands before the lead, such as an anecdote, ranks as the sentence after it does.
+        positions[row] = position + (row < lead)
+        is_opening = position < _OPENING_SENTENCES and chars < _OPENING_CHARS and row >= lead
         if sentences[row, FLAGS] & CHOSEN or (sentences[row, FLAGS] & ELIGIBLE and is_opening):
             _keep(sentences, row, kept)
-        if sentences[row, FLAGS] & ELIGIBLE:
+        if sentences[row, FLAGS] & ELIGIBLE and row >= lead:
             position, chars = position + 1, chars + sentences[row, CHARS]
     if not position:
         kept[1] = 1
@@ -80,24 +87,28 @@ def _select(sentences: Ints, tokens: Keys, new_rows: Ints) -> tuple[Ints, Keys]:
             _keep(sentences, row, kept)
             room -= 1
 
-    table, kept_tokens = np.zeros((len(kept), PASSAGE_COLUMNS), np.int32), np.empty(len(tokens), np.uint32)
-    numbers = np.zeros(len(sentences), np.int32)
-    count = size = 0
+    return _gather(sentences, tokens, kept, positions)
+
+
+@kernel_helper
+def _gather(sentences: Ints, tokens: Keys, kept: Ints, positions: Ints) -> tuple[Ints, Keys]:
+    numbers, count = np.zeros(len(sentences), np.int32), 0
+    for row in range(len(sentences)):
+        numbers[row], count = count, count + kept[row]
+    table, kept_tokens = np.zeros((count, PASSAGE_COLUMNS), np.int32), np.empty(len(tokens), np.uint32)
+    size = 0
     for row in range(len(sentences)):
         if kept[row]:
-            for column in range(START, COLUMNS):
-                table[count, column] = sentences[row, column]
+            passage, needs = table[numbers[row]], 0
+            for column in range(HASH):
+                passage[column] = sentences[row, column]
             for place in range(sentences[row - 1, TOKENS_END] if row else 0, sentences[row, TOKENS_END]):
                 kept_tokens[size] = tokens[place]
                 size += 1
-            numbers[row], needs = count, 0
-            for distance in range(min(row - 1, MAX_NEEDED_DISTANCE)):
-                if sentences[row, NEEDS] >> distance & 1 and kept[row - distance - 1]:
-                    needs |= 1 << count - numbers[row - distance - 1] - 1
-            table[count, TOKENS_END], table[count, NEEDS], table[count, POSITION] = (
-                size,
-                needs,
-                positions[row],
-            )
-            count += 1
-    return table[:count], kept_tokens[:size]
+            for bit in range(31):
+                if sentences[row, NEEDS] >> bit & 1:
+                    needs |= 1 << REACH + numbers[row + bit - REACH] - numbers[row]
+                    # It is kept only because another sentence needs it, so it cannot be chosen alone.
+                    passage[FLAGS] &= ~ELIGIBLE if not kept[row + bit - REACH] else -1
+            passage[TOKENS_END], passage[NEEDS], passage[POSITION] = size, needs, positions[row]
+    return table, kept_tokens[:size]

@@ -1,12 +1,12 @@
-"""Finds the passages whose figures a later document has replaced."""
+"""Finds the passages that a later document has overtaken: old figures and old forecasts."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.stories.arrays import Keys
-from stream_app.stories.signatures.signature import KIND, NUMBER, STEM, TOKENS_END
+from stream_app.stories.signatures.signature import DATE, FLAGS, FORECAST, KIND, NUMBER, STEM, TOKENS_END
 from stream_app.stories.summary.passages import POSITION
 
 
@@ -71,21 +71,31 @@ def _states(figures: Keys, first: int, last: int, value: int) -> bool:
     return found
 
 
+@kernel_helper
+def _leads(pool: Pool, figures: Keys, figure: int) -> bool:
+    """Whether a figure is in a headline or a lead, and is no part of a date."""
+    is_date = (figures[figure, _VALUE] | figures[figure, _NEXT] | figures[figure, _PREVIOUS]) & DATE
+    return bool(pool.table[figures[figure, _ROW], POSITION] == 0 and not is_date)
+
+
 @kernel
-def find_outdated(pool: Pool) -> Ints:
-    """For each row, 1 if it has a figure that the latest document to speak of it gives otherwise.
+def find_outdated(pool: Pool, recency: Floats, old_documents: int) -> Ints:
+    """For each row, 1 if it has a figure that the latest document to speak of it gives otherwise,
+    or is a forecast in one of the first `old_documents`.
 
     Words often change with the figure, as "killed 12" becomes "the toll rose to 31". So a figure in a lead
     is also outdated when a later lead has another, and that document does not repeat the first.
     """
     figures, firsts = _list_figures(pool)
     outdated = np.zeros(len(pool.table), np.int32)
+    for row in range(pool.first_rows[old_documents]):
+        outdated[row] = pool.table[row, FLAGS] & FORECAST != 0
     for document in range(len(firsts) - 2):
         first, last = firsts[document], firsts[document + 1]
         for figure in range(first, last):
             value, in_lead = figures[figure, _VALUE], False
             for same in range(first, last):
-                in_lead |= figures[same, _VALUE] == value and pool.table[figures[same, _ROW], POSITION] == 0
+                in_lead |= figures[same, _VALUE] == value and _leads(pool, figures, same)
             for later in range(len(firsts) - 2, document, -1):
                 agrees = differs = 0
                 is_repeated = has_other_lead = False
@@ -94,9 +104,10 @@ def find_outdated(pool: Pool) -> Ints:
                         agrees, is_repeated = max(agrees, _likeness(figures, figure, other)), True
                     elif not _states(figures, first, last, figures[other, _VALUE]):
                         differs = max(differs, _likeness(figures, figure, other))
-                        has_other_lead |= pool.table[figures[other, _ROW], POSITION] == 0
+                        has_other_lead |= _leads(pool, figures, other)
                 is_replaced = differs >= 2 and differs > agrees
-                if is_replaced or (in_lead and has_other_lead and not agrees):
+                is_later = recency[later] > recency[document]
+                if is_replaced or (in_lead and has_other_lead and is_later and not agrees):
                     outdated[figures[figure, _ROW]] = 1
                     break
                 if is_repeated:
