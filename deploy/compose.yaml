@@ -32,6 +32,7 @@ services:
     depends_on: [kafka]
     environment:
       MUSE_STREAM_BROKER: kafka:19092
+      MUSE_STREAM_ALERTS: ${MUSE_STREAM_ALERTS:-false}
     deploy:
       replicas: 2
     read_only: true
@@ -60,6 +61,24 @@ services:
     tmpfs: [/tmp]
     cap_drop: [ALL]
     stop_grace_period: 30s
+
+  # Runs with --profile notifier, once MUSE_STREAM_ALERTS is true and MUSE_STREAM_WEBHOOK is set.
+  notifier:
+    profiles: [notifier]
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    command: [notify]
+    restart: unless-stopped
+    depends_on: [kafka]
+    environment:
+      MUSE_STREAM_BROKER: kafka:19092
+      MUSE_STREAM_WEBHOOK: ${MUSE_STREAM_WEBHOOK:-}
+      MUSE_STREAM_NOTIFY_FORMAT: ${MUSE_STREAM_NOTIFY_FORMAT:-json}
+    healthcheck: {disable: true}
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
 
   prometheus:
     image: prom/prometheus:v3.5.0

@@ -27,6 +27,7 @@ _OTHER_SYNTAX = {
     r"\sOR\s|\|": "this is one phrase; use another row, or the column `aliases`",
     r"\w\?\w|\w~\d*$|\[\w+\]\w|\\[bdsw]|^\^|\w\$$|^/.*/$": "wildcards and patterns are not supported",
     r"^#": "# is ignored, so this finds the word alone; a comment needs a space after #",
+    r"</?[a-z]+>|&(?:[a-z]{2,6}|#\d+);": "HTML is not read, so its tags count as words",
     r"\s#\s|\s//": "a comment needs a line of its own",
 }
 _ANY_OTHER_SYNTAX = re.compile("|".join(_OTHER_SYNTAX))

@@ -25,6 +25,7 @@ from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
 from stream_app.messages.alert import AlertMessage
 from stream_app.notify.chat import chat_message
+from stream_app.notify.story_filter import StoryFilter
 from stream_app.notify.webhook import Answer, Outcome, Webhook
 from stream_app.worker.tasks import run_until_one_ends
 
@@ -45,6 +46,7 @@ class NotifySettings:
     format: Literal["json", "slack"] = "json"
     watch: Sequence[str] = ()
     only_new: bool = False
+    stories: bool = False
 
 
 class Notifier:
@@ -53,6 +55,7 @@ class Notifier:
         self._watch = {name.strip().casefold() for name in settings.watch}
         self._resend_at, self._resend_delay = 0.0, FIRST_RESEND_SECONDS
         self._failed_in_a_row = 0
+        self._stories = StoryFilter(settings.kafka) if settings.stories else None
 
     async def run(self) -> None:
         """Until it is cancelled. An alert that is on its way then is posted again at the next start."""
@@ -64,7 +67,8 @@ class Notifier:
         async with AsyncExitStack() as clients:
             self._session = await clients.enter_async_context(aiohttp.ClientSession())
             self._producer = await clients.enter_async_context(open_producer(kafka))
-            await run_until_one_ends(self._follow(), self._keep_resending())
+            following_stories = [self._stories.follow()] if self._stories else []
+            await run_until_one_ends(self._follow(), self._keep_resending(), *following_stories)
 
     async def _skip_to_end(self) -> None:
         """Only a group that has never run skips, so that a restart loses nothing."""
@@ -101,6 +105,8 @@ class Notifier:
             return False
         names = (alert["list"], *(entry["name"] for entry in alert["entries"]))
         if self._watch and self._watch.isdisjoint(map(str.casefold, names)):
+            return False
+        if self._stories and not await self._stories.is_news(alert, record):
             return False
         # When one alert after another fails, the server is the likelier cause, so each is given longer.
         answer = await self._post(alert, record.value, ATTEMPTS + 2 * self._failed_in_a_row)

@@ -20,6 +20,7 @@ from stream_app.focus.entries import (
 )
 from stream_app.focus.watchlist import Watchlist
 from stream_app.sources.opening import as_text, check_encoding, open_bytes, undecodable
+from stream_app.text.unicode.folding import fold
 
 COLUMNS = ("name", "aliases", "exclude", "with", "match", "list", "focus")
 MAX_FILE_CHARS = 50_000_000
@@ -73,6 +74,10 @@ def read_entries(
             raise UserError(f"{path}: a watchlist is limited to {MAX_ENTRIES:,} entries")
     if not entries:
         raise UserError(f"{path} holds no names; `watchlist clear` removes the watchlist")
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(entry.list for entry in entries):
+        if (first := spellings.setdefault(fold(name).strip("."), name)) != name:
+            doubts.append(f"{path}: {first!r} and {name!r} are two different lists")
     for doubt in doubts[:MAX_WARNINGS]:
         warn(doubt)
     if len(doubts) > MAX_WARNINGS:
@@ -179,6 +184,8 @@ def _table_rows(
 
 def _entry(row: dict[str, str], focus: bool, list_name: str | None) -> Entry:
     cells = {column: cell.removeprefix("'") if _FORMULA.match(cell) else cell for column, cell in row.items()}
+    if _CONTROL.search("".join("".join(cells.values()).split())):
+        raise UserError("this row has a control character")
     if not cells.get("name"):
         raise UserError("this row has no name")
     if (wanted := _TRUTH.get(cells["focus"].casefold()) if cells.get("focus") else focus) is None:

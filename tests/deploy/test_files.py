@@ -29,10 +29,10 @@ def test_each_alert_has_a_test_in_which_it_fires_and_advice_in_the_docs():
     assert set(re.findall(r"^\| `(MuseStream\w+)`", advice, re.MULTILINE)) == alerts
 
 
-def test_each_setting_in_the_files_is_one_that_a_worker_or_the_poller_reads():
+def test_each_setting_in_the_files_is_one_that_a_deployed_command_reads():
     commands = typer.main.get_command(build_app()).commands
-    known = {option.envvar for name in ("worker", "poll") for option in commands[name].params}
-    known.add("MUSE_STREAM_CACHE_DIR")
+    known = {option.envvar for name in ("worker", "poll", "notify") for option in commands[name].params}
+    known |= {"MUSE_STREAM_CACHE_DIR", "MUSE_STREAM_SIGNING_SECRET"}
     files = [DEPLOY / "Dockerfile", *DEPLOY.rglob("*.yaml")]
     used = {name for file in files for name in re.findall(r"MUSE_STREAM_[A-Z_]+", file.read_text())}
     assert "MUSE_STREAM_BROKER" in used and used <= known

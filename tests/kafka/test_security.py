@@ -1,6 +1,8 @@
 """Every command against a broker that wants TLS or SASL, and grants only what docs/security.md lists."""
 
+import asyncio
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,14 +11,17 @@ from types import SimpleNamespace
 import pytest
 from confluent_kafka import admin
 
+from stream_app.kafka.topics import ensure_topics
 from tests.fixtures.backlog import numbered
 from tests.fixtures.brokers import ApacheKafka, consume, free_port, new_topics, produce, wait_for
+from tests.fixtures.control import until
 from tests.fixtures.requirements import ROOT, require
-from tests.fixtures.workers import run_command
+from tests.fixtures.webhooks import Server
+from tests.fixtures.workers import COMMAND, run_command
 
 pytestmark = pytest.mark.slow
 
-ROLES = ("worker", "feed", "reader", "publisher", "operator")
+ROLES = ("worker", "feed", "reader", "publisher", "operator", "notifier")
 PASSWORD = "tide-table-7"
 MODEL = {"format": 1, "name": "last", "weights": {"POS_L": 1}}
 
@@ -155,6 +160,32 @@ def test_a_worker_that_cannot_get_in_says_why(secured, kafka, start_worker, way,
     wait_for(lambda: worker.process.poll() is not None)
     assert worker.process.returncode == 1 and cause in worker.log.splitlines()[-1]
     assert "Traceback" not in worker.log and PASSWORD not in worker.log
+
+
+def test_a_hit_reaches_a_webhook_with_the_documented_acls(secured, kafka, start_worker, tmp_path):
+    def as_role(role):
+        return login(secured, kafka, "PLAIN", role)
+
+    async def notify():
+        key = json.loads(alert.value)["key"]
+        # A refusal first, so that the alert also passes through the topic of undelivered ones.
+        async with Server(**{key: [(400, {})]}) as server:
+            environment = os.environ | as_role("notifier") | {"MUSE_STREAM_WEBHOOK": server.url}
+            process = subprocess.Popen([*COMMAND, "notify", "--watch", "acme"], env=environment, cwd=ROOT)
+            try:
+                await until(lambda: server.accepted or process.poll() is not None)
+            finally:
+                process.terminate()
+            assert (server.accepted, await asyncio.to_thread(process.wait)) == ([key], 0)
+
+    asyncio.run(ensure_topics(kafka, kafka.alerts_topic, kafka.undelivered_topic))
+    (names := tmp_path / "names.csv").write_text("name,list\nstrait,acme\n")
+    start_worker(None, "--alerts", "--exactly-once", env=as_role("worker"))
+    assert run_command(None, "watchlist", "set", names, "--wait", env=as_role("publisher")).returncode == 0
+    produce(kafka, kafka.documents_topics[0], [numbered(1)])
+    (alert,) = consume(kafka, kafka.alerts_topic, 1)
+    assert "1 of 1" in run_command(None, "watchlist", "test", names, env=as_role("publisher")).stdout
+    asyncio.run(notify())
 
 
 def test_a_worker_s_login_cannot_change_the_model(secured, kafka):

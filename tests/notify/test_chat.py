@@ -3,7 +3,7 @@ import re
 import pytest
 
 from stream_app.notify.chat import chat_message
-from tests.notify.test_notifier import alert
+from tests.fixtures.webhooks import alert
 
 TRICKS = [
     "<!channel> <!here|here> <@U123> <#C123>",

@@ -7,87 +7,16 @@ import json
 import logging
 import os
 import subprocess
-import time
-from contextlib import asynccontextmanager, suppress
-from types import SimpleNamespace
 
 import pytest
-from aiohttp import web
 
 from stream_app.errors import UserError
-from stream_app.kafka.clients import open_producer
-from stream_app.kafka.reader import open_reader
-from stream_app.kafka.topics import ensure_topics
-from stream_app.notify import notifier
-from stream_app.notify.notifier import Notifier, NotifySettings
+from stream_app.notify import notifier, story_filter
 from stream_app.notify.webhook import Webhook
-from tests.fixtures.brokers import free_port
 from tests.fixtures.control import until
 from tests.fixtures.requirements import ROOT
+from tests.fixtures.webhooks import Server, alert, committed, notifying, send
 from tests.fixtures.workers import COMMAND, kafka_flags
-
-SECRET_PATH = "/hooks/hush-hush"
-
-
-def alert(number, **fields):
-    hit = {"field": "text", "start": 0, "end": 6, "form": "Velmar", "sentence": "Velmar grew."}
-    entries = [{"name": "Velmar", "hits": [hit]}]
-    message = {"schema": 1, "key": f"k{number}", "id": number, "list": "acme", "entries": entries}
-    return message | {"truncated": False, "headline": "Velmar grew"} | fields
-
-
-async def send(kafka, *values, topic=None):
-    await ensure_topics(kafka, topic := topic or kafka.alerts_topic)
-    async with open_producer(kafka) as producer:
-        for value in values:
-            encoded = value if isinstance(value, bytes) else json.dumps(value).encode()
-            await producer.send_and_wait(topic, encoded, partition=0)
-
-
-class Server:
-    """Answers each key with the responses that are scripted for it, and then with 200."""
-
-    def __init__(self, **script):
-        self.script, self.requests, self.accepted, self.port = script, [], [], free_port()
-        self.url = f"http://127.0.0.1:{self.port}{SECRET_PATH}"
-
-    async def __aenter__(self):
-        self._runner = web.ServerRunner(web.Server(self._answer, access_log=None))
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
-        return self
-
-    async def __aexit__(self, *_):
-        await self._runner.cleanup()
-
-    async def _answer(self, request):
-        key, body = request.headers["Idempotency-Key"], await request.read()
-        self.requests.append(
-            SimpleNamespace(key=key, body=body, headers=request.headers, at=time.monotonic())
-        )
-        if self.script.get(key):
-            status, headers = self.script[key].pop(0)
-            return web.Response(status=status, headers=headers, text=request.path)
-        self.accepted.append(key)
-        return web.Response()
-
-
-@asynccontextmanager
-async def notifying(kafka, server, secret=None, group="g", **settings):
-    running = Notifier(NotifySettings(kafka, group, **settings), Webhook(server.url, secret)).run()
-    task = asyncio.create_task(running)
-    try:
-        yield
-    finally:
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
-
-
-async def committed(kafka, offset, group="g"):
-    async with asyncio.timeout(60), open_reader(kafka, kafka.alerts_topic, group_id=group) as reader:
-        while await reader.consumer.committed(reader.partitions[0]) != offset:
-            await asyncio.sleep(0.02)
 
 
 @pytest.fixture(autouse=True)
@@ -144,6 +73,37 @@ async def test_only_new_skips_at_the_first_start_alone(embedded_kafka):
         async with notifying(embedded_kafka, server, only_new=True):
             await until(lambda: server.accepted)
     assert server.accepted == ["k2"]
+
+
+async def test_with_stories_reprints_are_one_alert(embedded_kafka, monkeypatch):
+    def event(number, story, new=(), merged=()):
+        sentences = [{"start": 0, "end": 1, "text": text} for text in new]
+        fields = {
+            "id": number,
+            "story": story,
+            "copy_of": None,
+            "merged": merged,
+            "size": 1,
+            "new": sentences,
+        }
+        return {"schema": 1, "headline": "", "summary": "", **fields}
+
+    monkeypatch.setattr(story_filter, "LATEST_SECONDS", 8)
+    kafka, other_entry = embedded_kafka, [{"name": "Ada", "hits": []}]
+    alerts = [alert(1), alert(2), alert(3), alert(4, list="other"), alert(5, entries=other_entry)]
+    events = [event(1, "a"), event(2, "a"), event(3, "a", new="x"), event(4, "a"), event(5, "a")]
+    await send(kafka, *events, b"junk", topic=kafka.stories_topic)
+    await send(kafka, *alerts)
+    async with Server() as server, notifying(kafka, server, stories=True):
+        await committed(kafka, 5)
+        # The event of 6 comes after its alert, and that of 7 never comes.
+        await send(kafka, alert(6))
+        await send(kafka, event(6, "b", merged=["a"]), topic=kafka.stories_topic)
+        await committed(kafka, 6)
+        monkeypatch.setattr(story_filter, "LATEST_SECONDS", 0.1)
+        await send(kafka, alert(7))
+        await committed(kafka, 7)
+    assert server.accepted == ["k1", "k3", "k4", "k5", "k7"]
 
 
 async def test_the_command_posts_chat_messages_and_stops_on_sigterm(embedded_kafka):

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -11,6 +12,8 @@ from stream_app.pipeline import Pipeline
 from stream_app.worker.settings import WorkerSettings
 from tests.control.test_commands import run
 from tests.fixtures.brokers import consume, produce, wait_for
+from tests.fixtures.control import write_control
+from tests.fixtures.webhooks import Server, committed, notifying, send
 
 DOCUMENT = {
     "id": "a-1",
@@ -72,6 +75,20 @@ def test_the_alerts_topic_is_used_only_when_asked_for():
     assert WorkerSettings(kafka).topics == kafka.topics
     with pytest.raises(UserError, match="two roles"):
         WorkerSettings(kafka, alerts=True)
+
+
+async def test_reprints_on_the_stream_are_one_alert_with_stories(embedded_kafka, start_worker):
+    kafka, text = (
+        embedded_kafka,
+        DOCUMENT["text"] + " The ferry carries 300 people across the strait each day.",
+    )
+    await write_control(kafka, {"type": "entries", "lists": ["acme"], "entries": [{"name": "Velmar"}]})
+    await asyncio.to_thread(start_worker, kafka, "--alerts", "--stories")
+    reprints = [DOCUMENT | {"id": n, "text": text, "url": f"https://example.org/{n}"} for n in range(40)]
+    await send(kafka, *reprints, topic=kafka.documents_topics[0])
+    async with Server() as server, notifying(kafka, server, stories=True):
+        await committed(kafka, 40)
+    assert [json.loads(each.body)["id"] for each in server.requests] == [0]
 
 
 def test_a_worker_sends_alerts_counts_hits_and_tail_filters(broker, request, start_worker, tmp_path):

@@ -32,6 +32,9 @@ def notify(
         ),
     ] = "json",
     watch: Watch = None,
+    stories: Annotated[
+        bool, flag("stories", "Only a story's first hit, and those that add to it. Needs `worker --stories`.")
+    ] = False,
     signing_secret_file: Annotated[
         Path | None,
         flag("signing-secret-file", "Sign each body. Or set MUSE_STREAM_SIGNING_SECRET.", metavar="FILE"),
@@ -60,10 +63,12 @@ def notify(
     from stream_app.worker.tasks import run_until_one_ends
     from stream_app.worker.telemetry.logs import start_logging
 
-    target = Webhook(webhook, read_secret(signing_secret_file, "MUSE_STREAM_SIGNING_SECRET"))
+    target = Webhook(webhook.strip(), read_secret(signing_secret_file, "MUSE_STREAM_SIGNING_SECRET"))
     # Notifiers that shared a group would each skip the other's alerts for good.
     group = group or ".".join([kafka.prefix, "notify", *sorted(watch or ())])
-    settings = NotifySettings(kafka, group, "json" if body == "json" else "slack", watch or (), only_new)
+    settings = NotifySettings(
+        kafka, group, "json" if body == "json" else "slack", watch or (), only_new, stories
+    )
 
     async def run() -> None:
         stop = asyncio.Event()
