@@ -57,7 +57,9 @@ class Pipeline:
         headline_input = None
         if not self.summary_only:
             keywords = find_keywords(text, model.background)
-            headline_input = HeadlineInput(*keywords, extract.indexes, options.headline_limit)
+            headline_input = HeadlineInput(
+                *keywords, extract.indexes, options.headline_limit, options.headline_fill
+            )
             message["headline"], message["keywords"] = (
                 model.headliner.write(headline_input),
                 keywords.spellings,
@@ -90,5 +92,5 @@ def warm_up(model: Model) -> None:
     english = Document(text="The bridge is open again. Work on the bridge took a year.", title="Bridge")
     # Greek punctuation and Japanese words have kernels of their own.
     for document in (english, Document(text="Ένα; Δύο λέξεις. 東京", title="Ένα")):
-        for options in (NO_OPTIONS, Options(max_words=2, query="bridge")):
+        for options in (NO_OPTIONS, Options(max_words=2, query="bridge", headline_chars=5)):
             Pipeline(model, options).run(document)

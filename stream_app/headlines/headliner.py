@@ -13,6 +13,7 @@ class HeadlineInput(NamedTuple):
     keywords: list[str]  # best first
     sentences: list[int]  # the summary's, in document order
     limit: HeadlineLimit
+    fill: bool | None = None  # whether spare room takes keywords; None leaves that to the model
 
 
 class Headliner(Protocol):

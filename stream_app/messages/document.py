@@ -23,7 +23,7 @@ MAX_QUERY_TERMS = 1_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LENGTHS = ("max_words", "max_chars", "max_sentences", "ratio")
 # A document that sets one option of a group takes none of that group from the defaults.
-_GROUPS = (_LENGTHS, ("headline_bytes", "headline_chars"), ("query",), ("include_text",))
+_GROUPS = (_LENGTHS, ("headline_bytes", "headline_chars"), ("headline_fill",), ("query",), ("include_text",))
 _EXPECTED = {
     "id": "must be a string or an integer",
     "format": 'must be "text", "html", "html-page" or "html-fragment"',
@@ -60,6 +60,10 @@ class Options(BaseModel):
     )
     headline_bytes: Count | None = Field(default=None, description="The most UTF-8 bytes in the headline.")
     headline_chars: Count | None = Field(default=None, description="The most code points in the headline.")
+    headline_fill: bool | None = Field(
+        default=None,
+        description="Fill the headline's spare room with keywords. The `uam` models do by default.",
+    )
     query: _Query | Annotated[list[_Query], Field(max_length=MAX_QUERY_TERMS)] | None = Field(
         default=None, description="Words and quoted phrases, or a list of phrases, to prefer."
     )

@@ -136,7 +136,8 @@ class ModelFile(Section):
         weights = FeatureWeights(self.weights, FeatureOptions(self.text.build(), self.node_rank))
         background = {language: counts.build() for language, counts in self.background.items()}
         selector, headline = self.selection.build(weights, background), self.headline
-        headliner = headline.build(parser) if isinstance(headline, ParserHeadline) else headline.build()
+        fills = isinstance(self.selection, UamSelection)
+        headliner = headline.build(parser) if isinstance(headline, ParserHeadline) else headline.build(fills)
         rules = self.standalone, self.lead_first
         return Model(
             self.id,

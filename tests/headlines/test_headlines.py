@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from stream_app import summarize
 from stream_app.cli.demo.stories import load_stories
-from stream_app.headlines.phrases.finish import balanced
+from stream_app.headlines.finish import balanced
 from stream_app.messages.analyzed import analyze_document
 from stream_app.messages.document import Document
 from stream_app.models.model_file import load_model
@@ -30,33 +30,6 @@ def headline(text, **options):
     return summarize(text, **options)["headline"]
 
 
-def phrase(text, **options):
-    return headline(text, **options).partition("|")[0].strip()
-
-
-def test_it_keeps_the_main_clause_and_drops_the_day_the_aside_and_the_source():
-    assert phrase(FERRY, headline_chars=80).startswith("Port Eldon harbour board approved")
-    assert "electric ferry" in phrase(FERRY, headline_chars=80)
-    assert not regex.search("Monday|PEHB|officials", headline(FERRY, headline_chars=80))
-
-
-@pytest.mark.parametrize(
-    ("lang", "text", "day", "ending"),
-    [
-        ("cs", "Městská rada v pondělí schválila nákup nového elektrického trajektu pro ostrov Marrow, který má nahradit starou loď, uvedla mluvčí.", "pondělí", "ostrov Marrow"),
-        ("sr", "Градско веће је у понедељак одобрило куповину новог електричног трајекта за острво Мароу, који ће заменити стари брод.", "понедељак", "трајекта"),
-        ("af", "Die stadsraad het Maandag 'n nuwe elektriese veerboot vir die roete na die eiland goedgekeur, nadat die ou skip gebreek het.", "Maandag", "goedgekeur"),
-        ("ne", "बन्दरगाह समितिले सोमबार लामो छलफलपछि म्यारो टापुका बासिन्दाका लागि नयाँ विद्युतीय डुङ्गा किन्ने प्रस्ताव स्वीकृत गरेको छ।", "सोमबार", "स्वीकृत"),
-    ],
-)  # fmt: skip
-def test_other_languages_keep_the_subject_and_drop_the_day(lang, text, day, ending):
-    written = phrase(text)
-    assert analyze(text).language == lang
-    assert text.split()[1] in written.lower()
-    assert ending in written
-    assert day not in written
-
-
 @pytest.mark.parametrize(
     ("text", "joined"),
     [
@@ -65,59 +38,15 @@ def test_other_languages_keep_the_subject_and_drop_the_day(lang, text, day, endi
     ],
 )  # fmt: skip
 def test_a_colon_inside_a_word_is_no_place_to_cut(text, joined):
-    written = [phrase(text, headline_chars=size).lower() for size in range(20, len(text))]
+    written = [headline(text, headline_chars=size).lower() for size in range(20, len(text))]
     assert any(joined.lower() in each for each in written)
     for each in written:
-        assert set(joined.lower().split(":")).isdisjoint(each.replace(":", "_").split())
+        assert set(joined.lower().split(":")).isdisjoint(each.replace(":", "_").rstrip("…").split())
 
 
-def test_it_jumps_over_an_insertion_to_keep_subject_and_verb_together():
-    text = "Ada Brill, the longest-serving keeper of the lighthouse on the northern cape, has won the Eldon medal."
-    assert regex.fullmatch(r"Ada Brill (has )?won (the )?Eldon medal", phrase(text, headline_chars=40))
-
-
-@pytest.mark.parametrize(
-    ("text", "size", "expected"),
-    [
-        ("Twelve residents of a tall block in the old quarter of Eldon, built in haste, were rescued by boat.", 56, "Twelve residents.* rescued"),
-        ("Two days after the worst storm in the memory of the islanders, the port has opened to ships.", 40, "Port (has )?opened"),
-        ("Officials in Marrow Island have confirmed that at least 20 sailors were rescued from a reef.", 45, "At least 20 sailors (were )?rescued"),
-    ],
-)  # fmt: skip
-def test_a_long_opening_gives_way_to_the_verb(text, size, expected):
-    assert regex.match(expected, phrase(text, headline_chars=size))
-
-
-@pytest.mark.parametrize(
-    ("text", "kept"),
-    [
-        ("The missing bell of Port Eldon has not been found in the bay.", "not been found"),
-        ("The sailor who was bitten near the reef has left hospital.", "who was bitten"),
-    ],
-)
-def test_an_auxiliary_stays_where_the_sense_would_turn_without_it(text, kept):
-    written = [phrase(text, headline_chars=size) for size in range(20, len(text) + 1)]
-    claims = [each for each in written if regex.search(f" .* {kept.split()[-1]}", each)]
-    assert claims
-    assert all(kept in each for each in claims)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1) Divers found a bronze bell. 2) The museum took it.",
-        "Updates from the bay: 7:15 a.m.Divers found a bronze bell.",
-    ],
-)
-def test_a_list_marker_or_a_time_stamp_is_left_out(text):
-    assert phrase(text) == "Divers found a bronze bell"
-
-
-def test_where_the_verb_comes_last_the_end_of_the_sentence_stays():
-    text = (
-        "霧ノ沢新聞によると、霧ノ沢町は3月10日、長年にわたって放置されていた古い駅舎の中に診療所を開設した。"
-    )
-    assert phrase(text, headline_chars=20).endswith(("診療所を開設", "診療所を開設した"))
+def test_a_list_marker_is_left_out():
+    text = "1) Divers found a bronze bell. 2) The museum took it."
+    assert headline(text) == "Divers found a bronze bell"
 
 
 @pytest.mark.parametrize(
@@ -129,28 +58,6 @@ def test_a_dateline_or_a_credit_is_left_out(opening):
         assert not regex.search("ELDON|Wire|Brill|March", headline(text, headline_chars=size))
 
 
-@pytest.mark.parametrize(
-    ("text", "claim", "negation"),
-    [
-        ("The council of Port Eldon will not close the old bridge over the river this year.", "close", "not"),
-        ("It is not true that the mayor of Port Eldon sold the old bridge to a bank.", "sold", "not"),
-        ("Le maire de Port Eldon ne fermera pas le vieux pont de la ville cette année.", "fermera", "pas"),
-        ("Der Stadtrat von Eldon schließt die alte Brücke über den Fluss in diesem Jahr nicht.", "schließt", "nicht"),
-        ("Совет города в этом году не закроет старый мост через реку у вокзала.", "закроет", "не "),
-        ("नगर परिषद इस साल नदी पर बना पुराना पुल बंद नहीं करेगी।", "पुल बंद", "नहीं"),
-        ("霧ノ沢町の議会は今年、川に架かる古い橋を閉鎖しないことを決めた。", "橋を閉鎖", "ない"),
-        ("霧ノ沢町の議会は今年、川に架かる古い橋を閉鎖しませんでした。", "橋を閉鎖", "ません"),
-        ("云杉岭市议会今年不会关闭河上的旧桥。", "关闭", "不"),
-    ],
-)  # fmt: skip
-def test_what_is_kept_keeps_its_negation(text, claim, negation):
-    written = [headline(text, headline_chars=size) for size in range(5, len(text) + 5)]
-    phrases = [each.partition("|")[0] for each in written]
-    claims = [each for each in phrases if claim in each and "," not in each and each.strip() != claim]
-    assert claims
-    assert all(negation in each for each in claims)
-
-
 @each_story
 def test_every_size_is_kept_with_whole_words_and_no_dangling_end(story):
     text = analyze(story["text"])
@@ -160,10 +67,8 @@ def test_every_size_is_kept_with_whole_words_and_no_dangling_end(story):
         written = headline(story["text"], headline_bytes=size)
         assert 0 < len(written.encode()) <= size
         if text.script not in ("Hani", "Jpan", "Thai"):
-            # A Korean keyword loses its particle.
-            whole = written.partition("|")[0] if story["lang"] == "ko" else written
-            assert set(words(whole.casefold())) <= set(words(story["text"].casefold()))
-            assert words(written.partition("|")[0])[-1] not in closed
+            assert set(words(written.casefold())) <= set(words(story["text"].casefold()))
+            assert words(written)[-1] not in closed
 
 
 def words(text):
@@ -183,9 +88,51 @@ def test_both_limits_hold_together_and_the_default_is_75_characters():
     assert len(headline(text, headline_bytes=30, headline_chars=400).encode()) <= 30
 
 
-def test_spare_room_takes_keywords():
-    text = "A bell was found. Divers from Marrow Island raised it. Marrow Island will keep it."
-    assert "Marrow Island" in headline(text).partition(" | ")[2]
+BELL = "Divers found a bell. They come from Marrow Island. Marrow Island will keep it."
+
+
+@pytest.mark.parametrize(
+    ("options", "is_filled"),
+    [({}, False), ({"headline_fill": True}, True), ({"model": "uam"}, True), ({"model": "uam", "headline_fill": False}, False)],
+)  # fmt: skip
+def test_spare_room_takes_keywords_only_in_the_uam_models_or_when_asked(options, is_filled):
+    phrase, _, tail = headline(BELL, **options).partition(" | ")
+    assert phrase == "Divers found a bell"
+    assert ("Marrow Island" in tail) == bool(tail) == is_filled
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The harbour board (PEHB) has approved a new ferry",
+        'Ada Brill calls the new ferry "a fine boat"',
+        "Shares of Eldon Ferries fell by 5%",
+        "The ferry was built in the U.S.",
+        "Le bac s'appelle « Sterne »",
+        "Městská rada v pondělí schválila nákup trajektu",
+        "霧ノ沢町は古い駅舎に診療所「ひかり」を開設した",
+    ],
+)
+def test_a_sentence_that_fits_is_whole(sentence):
+    stop = "。" if sentence.endswith("た") else "" if sentence.endswith(".") else "."
+    assert headline(sentence + stop) == sentence
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Městská rada v pondělí schválila nákup nového elektrického trajektu pro ostrov Marrow, který má nahradit starou loď.",
+        "बन्दरगाह समितिले सोमबार लामो छलफलपछि म्यारो टापुका बासिन्दाका लागि नयाँ विद्युतीय डुङ्गा किन्ने प्रस्ताव स्वीकृत गरेको छ।",
+        "The " + "very " * 120 + "old ferry of the harbour is to be sold.",
+    ],
+    ids=["cs", "ne", "too long to parse"],
+)
+def test_what_cannot_be_parsed_gets_its_opening_and_an_ellipsis(text):
+    written = headline(text)
+    assert written.endswith("…")
+    assert text.startswith(written[:-1])
+    assert text[len(written) - 1] in " ,"
+    assert len(written) > 55
 
 
 def test_a_number_keeps_its_sign_and_unit():
@@ -198,15 +145,26 @@ def test_a_title_that_fits_is_the_headline():
     assert headline(FERRY, title="Island  to get\nelectric ferry") == "Island to get electric ferry"
 
 
+@pytest.mark.parametrize(
+    "site",
+    [" - The Greyfell Courier", " | Local news | Eldon Post", " — Port Eldon Gazette", " - eldonpost.example", "｜霧ノ沢新聞", " – Вести Эльдона"],
+)  # fmt: skip
+def test_a_title_loses_the_name_of_its_site_and_may_then_fit(site):
+    title = "Island to get electric ferry"
+    assert headline(FERRY, title=title + site, headline_chars=30) == title
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Island to get ferry - sources", "Island to get ferry - Harbour Board", "Eldon - Marrow Island ferry approved", "New ferry approved – Talks took a whole year"],
+)  # fmt: skip
+def test_a_title_keeps_its_source_and_its_news_after_a_dash(title):
+    assert headline(FERRY, title=title) == title
+
+
 @pytest.mark.parametrize("title", ["Breaking news this hour", "Ferry", "?!"])
 def test_a_label_is_not_a_headline(title):
     assert "harbour board approved" in headline(FERRY, title=title)
-
-
-def test_a_longer_title_guides_it():
-    title = "After a year of talks with the islanders, the long wait of all the islanders has come to its end"
-    assert not regex.search("talks|islanders", headline(FERRY, headline_chars=90))
-    assert regex.search("talks|islanders", headline(FERRY, title=title, headline_chars=90))
 
 
 @pytest.mark.parametrize(

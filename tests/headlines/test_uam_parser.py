@@ -191,7 +191,7 @@ def test_a_title_that_fits_is_the_headline(parser_place):
 def test_other_languages_get_the_default_method(parser_place):
     model = parse_model_file(content()).build(parser_place)
     for story in (each for each in load_stories() if each["lang"] != "en"):
-        assert summarize(story["text"], model)["headline"] == summarize(story["text"], "lead")["headline"]
+        assert summarize(story["text"], model)["headline"] == summarize(story["text"], "uam")["headline"]
 
 
 @settings(max_examples=40)

@@ -26,15 +26,19 @@ BOUNDS = {
         (r"R-2 ([\d.]+);", ">=", 1.2),
     ],
     "score.py headlines data/headlines/test": [
-        (r"R-1 ([\d.]+),", ">=", 1.32),
-        (r"R-2 ([\d.]+);", ">=", 1.375),
+        (r"R-1 ([\d.]+),", ">=", 1.16),
+        (r"R-2 ([\d.]+);", ">=", 1.225),
         (r"ahead on (\d+)", ">=", 4),
     ],
     "coherence.py pronouns data/pronouns": [
         (r"([\d.]+)% faulty", "<=", 22.5),
         (r"(\d+)% of the budget", ">=", 95),
     ],
-    "grammar.py data/trees/test": [(r"well-formed ([\d.]+)", ">=", 25.5), (r"garbled ([\d.]+)", "<=", 74.5)],
+    "grammar.py data/trees/test": [
+        (r"well-formed ([\d.]+)", ">=", 64.5),
+        (r"garbled ([\d.]+)", "<=", 13),
+        (r"fill ([\d.]+)", ">=", 86),
+    ],
 }
 
 

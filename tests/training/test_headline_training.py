@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from stream_app.errors import ModelError, UserError
 from stream_app.models.model_file import parse_model_file, read_model_file
 from stream_app.text.analyzer import analyze
 from stream_app.training.fit.background_counts import count_background
-from stream_app.training.fit.headline_weights import logistic_regression
+from stream_app.training.fit.headline_weights import labelled_words, logistic_regression
 from stream_app.training.settings import Settings
 from stream_app.training.trainer import fit, revised
 from tests.fixtures.corpora import as_examples, made_up_records, write_corpus
@@ -28,18 +29,41 @@ def test_regression_finds_each_groups_rate():
     assert 1 / (1 + np.exp(-weights[:2])) == pytest.approx([0.2, 0.7], abs=0.001)
 
 
-@pytest.mark.parametrize("key", [0, 1])
-def test_it_learns_which_sentence_headlines_come_from(key):
-    model = fit(as_examples(made_up_records(60, key=key)), Settings(method="headline")).build()
-    unseen = made_up_records(20, key=key, seed=1)
-    openings = [summarize(record["text"], model=model, headline_chars=90)["headline"] for record in unseen]
-    assert (
-        sum(each.startswith(r["summaries"][0][:13]) for each, r in zip(openings, unseen, strict=True)) >= 18
+def news(ending):
+    """Model-written. Each headline keeps one of two phrases, and only one fits."""
+    things = ["bell", "boat", "chest", "anchor", "cannon", "clock", "statue", "coin"]
+    lead = "Divers have found the {} in the harbour of the town after a search of the bay."
+    return [
+        {"text": lead.format(each), "headlines": [f"Divers found {each} {ending}"]} for each in things * 8
+    ]
+
+
+def test_it_learns_which_words_headlines_use():
+    def chance_of(word, ending):
+        weights = fit(as_examples(news(ending)), Settings(method="headline")).build().headliner.weights.words
+        text = analyze("Divers have found the lamp in the harbour of the town after a search of the bay.")
+        rows, _ = labelled_words(text, ["-"], {})
+        return 1 / (1 + np.exp(-weights[rows[text.source.split().index(word)]].sum()))
+
+    assert chance_of("harbour", "in harbour") > 0.7 > 0.3 > chance_of("harbour", "after search")
+    assert chance_of("search", "after search") > 0.7 > 0.3 > chance_of("search", "in harbour")
+
+
+def test_a_language_with_no_parser_leaves_the_weights_as_they_were():
+    assert fit(as_examples(made_up_records(5)), Settings(method="headline")).headline.weights is None
+
+
+def test_weights_from_before_the_parser_still_open_and_count():
+    file = Path(__file__).parents[1] / "compatibility/releases/26ad15b/models/headline.json"
+    stored, shipped = (read_model_file(each).build() for each in (file, "default"))
+    assert (stored.headliner.weights.words != shipped.headliner.weights.words).any()
+    assert summarize(news("")[0]["text"], model=stored, headline_chars=45)["headline"].startswith(
+        "Divers have found"
     )
 
 
 def test_the_rest_of_the_model_stays(tmp_path):
-    corpus, out = write_corpus(tmp_path / "news.jsonl", made_up_records(20, key=0)), tmp_path / "m.json"
+    corpus, out = write_corpus(tmp_path / "news.jsonl", news("in harbour")), tmp_path / "m.json"
     train(corpus, "--method", "headline", "--start", "muse", "--out", out)
     trained, start = read_model_file(out), read_model_file("muse")
     assert trained.headline.weights
@@ -48,19 +72,19 @@ def test_the_rest_of_the_model_stays(tmp_path):
 
 def test_a_parser_model_gets_a_new_fallback():
     start = read_model_file("uam-parser")
-    trained = fit(as_examples(made_up_records(10, key=0)), Settings(method="headline"), start)
+    trained = fit(as_examples(news("in harbour")), Settings(method="headline"), start)
     assert trained.headline.weights == start.headline.weights
     assert trained.headline.fallback.weights
 
 
 def test_headlines_that_share_no_word_are_refused():
-    records = [{**record, "headlines": ["qqq"]} for record in made_up_records(3)]
+    records = [{**record, "headlines": ["qqq"]} for record in news("")]
     with pytest.raises(UserError, match="no headline shares a word"):
         fit(as_examples(records), Settings(method="headline"))
 
 
 def test_weights_of_the_wrong_shape_are_refused():
-    with pytest.raises(ModelError, match="16 for place"):
+    with pytest.raises(ModelError, match="32 for count"):
         revised(read_model_file("lead"), headline={"method": "phrases", "weights": {"place": [1.0]}})
 
 

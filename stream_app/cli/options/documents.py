@@ -95,6 +95,10 @@ def build_defaults(
         int | None, _count("headline-chars", "Characters in a headline. With no size, 75.")
     ] = None,
     headline_bytes: Annotated[int | None, _count("headline-bytes", "UTF-8 bytes in a headline.")] = None,
+    headline_fill: Annotated[
+        bool | None,
+        flag("headline-fill", "Put keywords in a headline's spare room, as the uam models do.", DEFAULTS),
+    ] = None,
     query: Annotated[
         str | None, flag("query", 'Words or "quoted phrases" to prefer.', DEFAULTS, metavar="TEXT")
     ] = None,

@@ -65,6 +65,8 @@ class ParserHeadliner:
         limit = brief.limit
         if not (headline := join_phrases(ranked_phrases(sentences, self.decay), self.threshold, limit)):
             return None
+        if brief.fill is False:
+            return Draft(headline, [], limit)
         headline = _with_keywords(headline, brief)
         phrases = find_noun_phrases(sentences, self.patterns)
         return Draft(headline, [each for each in phrases if limit.holds(f"{headline}, {each.text}")], limit)

@@ -39,5 +39,10 @@ class ParserHeadline(Section):
     def build(self, parser: ParserPlace = None) -> ParserHeadliner:
         weights = [getattr(self.weights, name) for name in CRITERIA]
         return ParserHeadliner(
-            load_parser(parser), self.threshold, self.decay, weights, self.patterns, self.fallback.build()
+            load_parser(parser),
+            self.threshold,
+            self.decay,
+            weights,
+            self.patterns,
+            self.fallback.build(fills=True),
         )

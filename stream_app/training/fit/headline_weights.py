@@ -1,7 +1,6 @@
 """Trains the default headline method: each word's chance of being in a person's headline."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,13 @@ import numpy as np
 from stream_app.errors import UserError
 from stream_app.features.topic.background import Background
 from stream_app.features.topic.term_weights import weigh_terms
-from stream_app.headlines.phrases.reading import read_opening
-from stream_app.headlines.phrases.signals import OFFSETS, SIGNALS
-from stream_app.headlines.phrases.words import FROM, RANK, TO, WORD
+from stream_app.headlines.clauses.clause import read_clause
+from stream_app.headlines.clauses.opening import find_opening
+from stream_app.headlines.clauses.signals import OFFSETS, SIGNALS, read_signals
 from stream_app.jit.compiler import Floats, Ints
 from stream_app.models.model_file import ModelFile, parse_model_file, read_model_file
 from stream_app.text.analysis import AnalyzedText
+from stream_app.text.syntax.weights import GROUPS
 from stream_app.training.corpora.example import Example, shares
 from stream_app.training.fit.starting_model import starting_content
 from stream_app.training.optimizers.search import Progress
@@ -23,7 +23,7 @@ from stream_app.training.settings import Settings
 
 _SHRINKAGE = 8.0
 _NEWTON_STEPS = 8
-_UNLISTED_SHARE = 0.3
+_STEM = 5  # letters
 _DIGITS = 3
 
 
@@ -35,48 +35,40 @@ def fit_headline_weights(
     background = {key: counts.build() for key, counts in parse_model_file(content).background.items()}
     progress(f"reading the openings of {len(examples)} documents")
     parts = shares(examples, settings.corpus_weights) * len(examples)
-    rows, labels, emphasis = [], [], []
-    for example, part in zip(examples, parts, strict=True):
-        for text, share in _readings(example.text):
-            signals, used = _labelled_words(text, example.headlines, background)
-            rows.append(signals + OFFSETS[:-1])
-            labels.append(used)
-            emphasis.append(np.full(len(used), part * share))
-    if not any(used.any() for used in labels):
+    read = [labelled_words(example.text, example.headlines, background) for example in examples]
+    if not any(len(used) for _, used in read):
+        progress(f"the headline weights stay as they were: they apply only to {', '.join(sorted(GROUPS))}")
+        return content
+    if not any(used.any() for _, used in read):
         raise UserError("no headline shares a word with the opening of its document")
-    weights = logistic_regression(np.concatenate(rows), np.concatenate(labels), np.concatenate(emphasis))
-    by_signal = np.split(weights.round(_DIGITS) + 0.0, OFFSETS[1:-1])
-    section = {
-        "method": "phrases",
-        "weights": dict(zip(SIGNALS, (w.tolist() for w in by_signal), strict=True)),
-    }
+    rows, labels = map(np.concatenate, zip(*read, strict=True))
+    weights = logistic_regression(rows, labels, parts.repeat([len(used) for _, used in read]))
+    section = {"method": "phrases", "weights": by_signal(weights)}
     if content.get("headline", {}).get("method") == "parser":
         section = {**content["headline"], "fallback": section}
     return {**content, "headline": section}
 
 
-def _readings(text: AnalyzedText) -> Iterator[tuple[AnalyzedText, float]]:
-    """A document also counts as it would be read with no word lists, which is how most languages are read."""
-    yield text, 1.0
-    if text.language and text.script == "Latn":
-        yield replace(text, language="", term_flags=np.zeros_like(text.term_flags)), _UNLISTED_SHARE
+def by_signal(weights: Floats) -> dict[str, list[float]]:
+    parts = np.split(weights.round(_DIGITS) + 0.0, OFFSETS[1:-1])
+    return dict(zip(SIGNALS, (part.tolist() for part in parts), strict=True))
 
 
-def _labelled_words(
+def labelled_words(
     text: AnalyzedText, headlines: Sequence[str], background: Background
 ) -> tuple[Ints, Floats]:
-    """Each word's signals, and the share of it that the headlines use. A repeat earns nothing."""
-    _, table, signals = read_opening(text, weigh_terms(text, background))
-    wanted = [set(tokenize(headline)) for headline in headlines]
-    columns = np.flatnonzero(table[WORD] >= 0)
-    seen: set[tuple[int, str]] = set()
-    used = []
-    for rank, start, end in table[[RANK, FROM, TO]].T[columns].tolist():
-        tokens = tokenize(text.source[start:end])
-        hits = sum(token in each for token in tokens if (rank, token) not in seen for each in wanted)
-        used.append(hits / max(1, len(tokens) * len(wanted)))
-        seen.update((rank, token) for token in tokens)
-    return signals[columns], np.array(used)
+    """The signals of each word of the opening, and the share of it that the headlines use, in any form."""
+    if not (opening := find_opening(text)) or not (parsed := read_clause(text, opening)):
+        return np.zeros((0, len(SIGNALS)), np.int32), np.zeros(0)
+    wanted = [{token[:_STEM] for token in tokenize(headline)} for headline in headlines]
+    used, seen = [], set[str]()
+    for start, end in zip(opening.starts.tolist(), opening.ends.tolist(), strict=True):
+        stems = [token[:_STEM] for token in tokenize(text.source[start:end])]
+        # A repeat earns nothing.
+        hits = sum(stem in each for stem in stems if stem not in seen for each in wanted)
+        used.append(hits / max(1, len(stems) * len(wanted)))
+        seen.update(stems)
+    return read_signals(text, weigh_terms(text, background), opening, *parsed)[:, :-1], np.array(used)
 
 
 def logistic_regression(rows: Ints, labels: Floats, emphasis: Floats) -> Floats:

@@ -1,14 +1,13 @@
-"""Turns pieces of the source into the headline's string, and writes one when no phrase fits."""
+"""A headline's last touches, and what is written when no phrase fits."""
 
 import regex
 
 from stream_app.headlines.headliner import HeadlineInput
-from stream_app.headlines.phrases.filling import MOST_TAGS
-from stream_app.keywords.ranking import FEWEST
 from stream_app.limits import HeadlineLimit
 from stream_app.text.analysis import CLOSED_CLASS, AnalyzedText
-from stream_app.text.truncation import collapse
+from stream_app.text.truncation import collapse, grapheme_ends
 
+_MOST_KEYWORDS = 3
 _SUSPECTS = frozenset("()[]{}（）【】《》〈〉「」『』\"“”„«»‹›'‘’‚")
 # Not an apostrophe, even the one that opens 's-Hertogenbosch or '90s, nor
 # the marks in Hebrew abbreviations and loan words.
@@ -22,25 +21,17 @@ _PAIRS = regex.compile(r"""\(\)|\[\]|\{\}|（）|【】|《》|〈〉|「」|『
 # Straight quotes pair up whichever way they face.
 _OPENS_ON_CLOSING = regex.compile(r'[^"]*[^\s"(\[:]" ')
 _POSSESSIVE = regex.compile(r"s['’] ")
-_GRAPHEME = regex.compile(r"\X")
 
 
-def separators(text: AnalyzedText) -> tuple[str, str]:
-    """What stands before the tags, and between them."""
-    return ("|", ",") if text.script in ("Hani", "Jpan") else (" | ", ", ")
-
-
-def with_tags(phrase: str, tags: list[str], brief: HeadlineInput) -> str:
-    """If the opening's own tags leave room, keywords from further down take it."""
-    bar, comma = separators(brief.text)
-    headline = phrase + bar + comma.join(tags) if tags else phrase
-    spare = min(brief.limit.max_chars - len(headline), brief.limit.max_bytes - len(headline.encode()))
-    count = len(tags)
-    for keyword in brief.keywords[:FEWEST]:
-        if count < MOST_TAGS and len(keyword) + len(comma) <= spare:
-            longer, said = headline + (comma if count else bar) + keyword, headline.casefold()
-            if brief.limit.holds(longer) and not any(word[:5] in said for word in keyword.casefold().split()):
-                headline, count = longer, count + 1
+def with_keywords(phrase: str, brief: HeadlineInput) -> str:
+    """The UAM paper's fill: spare room takes keywords that the phrase lacks, after a bar."""
+    bar, comma = ("|", ",") if brief.text.script in ("Hani", "Jpan") else (" | ", ", ")
+    headline, count = phrase, 0
+    for keyword in brief.keywords:
+        longer, said = headline + (comma if count else bar) + keyword, headline.casefold()
+        is_new = not any(word[:5] in said for word in keyword.casefold().split())
+        if is_new and count < _MOST_KEYWORDS and brief.limit.holds(longer):
+            headline, count = longer, count + 1
     return headline
 
 
@@ -90,9 +81,9 @@ def _opening_graphemes(text: AnalyzedText, limit: HeadlineLimit) -> str:
     start = text.word_starts.item(0) if len(text.terms) else text.sentence_starts.item(0)
     opening = collapse(text.source[start : start + min(limit) + 1])
     end = size = 0
-    for grapheme in _GRAPHEME.finditer(opening):
-        size += len(grapheme[0].encode())
-        if size > limit.max_bytes or grapheme.end() > limit.max_chars:
+    for grapheme_end in grapheme_ends(opening):
+        size += len(opening[end:grapheme_end].encode())
+        if size > limit.max_bytes or grapheme_end > limit.max_chars:
             break
-        end = grapheme.end()
+        end = grapheme_end
     return opening[:end].rstrip()

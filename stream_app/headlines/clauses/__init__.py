@@ -1,0 +1,1 @@
+"""The default headline writer, which prunes the tree of the opening sentence."""

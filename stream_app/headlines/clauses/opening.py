@@ -1,0 +1,140 @@
+"""Finds the sentence that a headline is made from, and lays out its words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stream_app.features.topic.collocations import code_points, is_among
+from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.text.analysis import (
+    CLOSED_CLASS,
+    DANGLING_OPENER,
+    IN_DATELINE,
+    LIST_ITEM,
+    NOT_STORY,
+    QUESTION,
+    QUOTED,
+    UNSPACED_WORD,
+    AnalyzedText,
+)
+from stream_app.text.syntax.words import (
+    APOSTROPHE,
+    CURRENCY,
+    HYPHEN,
+    LINK,
+    PAUSE,
+    QUOTE,
+    SPACE,
+    UNIT,
+    mark_of,
+    running_words,
+)
+
+_SEARCHED_SENTENCES = 40
+_FEWEST_WORDS = 4
+_OPENING_QUOTE, _CLOSING_QUOTE = map(ord, "«»")
+_SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
+
+
+class Opening(NamedTuple):
+    """One item for each word of the sentence that is outside its dateline and brackets."""
+
+    words: Ints  # its number in the text
+    gaps: Ints  # the marks before it
+    flags: Ints
+    starts: Ints  # offsets in the source, with its quotation marks, sign, unit or abbreviation's dot
+    ends: Ints
+    pauses: Ints  # the comma, colon or dash before it, or 0
+    bound: Ints  # 1 if it is written as one with the word before: "l'avion", "well-known"
+    closed: Ints  # 1 if no phrase ends on it
+
+
+def find_opening(text: AnalyzedText) -> Opening | None:
+    """The first sentence that can stand alone, or else the least bad. None if the text has no word."""
+    sentence = _choose_sentence(text.sentence_flags, text.first_words, text.word_flags)
+    first, end = text.first_words[sentence : sentence + 2].tolist()
+    if (start := text.story_starts.item(sentence)) > text.sentence_starts.item(sentence):
+        first = min(end - 1, int(text.word_starts.searchsorted(start))) if end > first else first
+    if text.sentence_flags.item(sentence) & LIST_ITEM and end - first > 1:
+        marker = text.source[text.word_starts.item(first) : text.word_starts.item(first + 1)]
+        first += len(marker) < 5 and marker.rstrip().endswith((")", ".", "）", "．", "、"))
+    words, gaps = running_words(text, first, end)
+    if not len(words):
+        return None
+    opening = Opening(words, gaps, *np.zeros((6, len(words)), np.int32))
+    _lay_out(
+        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags, opening
+    )
+    return opening
+
+
+@kernel
+def _choose_sentence(sentence_flags: Ints, first_words: Ints, word_flags: Ints) -> int:
+    best, least = 0, 5
+    for sentence in range(min(len(sentence_flags), _SEARCHED_SENTENCES)):
+        flags, first, end = sentence_flags[sentence], first_words[sentence], first_words[sentence + 1]
+        if end == first:
+            faults = 4
+        elif flags & NOT_STORY or word_flags[end - 1] & IN_DATELINE:
+            faults = 3
+        elif end - first < _FEWEST_WORDS or flags & (LIST_ITEM | QUESTION):
+            faults = 2
+        else:
+            # News leads with its main point, even when that opens on a quotation or on "this".
+            faults = 1 if sentence and flags & (QUOTED | DANGLING_OPENER) else 0
+        if faults < least:
+            best, least = sentence, faults
+    return best
+
+
+@kernel
+def _lay_out(
+    codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints, opening: Opening
+) -> None:
+    for i, word in enumerate(opening.words):
+        gap, is_last = opening.gaps[i], i + 1 == len(opening.words)
+        taken = opening.ends[i - 1] if i else ends[word - 1] if word else 0
+        opening.flags[i] = flags[word]
+        opening.starts[i] = _widen_left(codes, starts[word], taken)
+        limit = starts[word + 1] if word + 1 < len(starts) else len(codes)
+        opening.ends[i] = _widen_right(codes, starts[word], ends[word], limit, is_last)
+        is_unspaced = (flags[word] | flags[word - 1]) & UNSPACED_WORD
+        opening.bound[i] = i > 0 and not gap & SPACE and (gap & (HYPHEN | LINK) > 0 or not is_unspaced)
+        opening.closed[i] = term_flags[terms[word]] & CLOSED_CLASS > 0
+        for place in range(taken, opening.starts[i] if gap & PAUSE else 0):
+            if mark_of(codes[place]) & (PAUSE | HYPHEN):
+                opening.pauses[i] = codes[place]
+
+
+@kernel_helper
+def _widen_left(codes: Ints, start: int, taken: int) -> int:
+    if start - 2 >= taken and codes[start - 2] == _OPENING_QUOTE:
+        return start - 2
+    while start > taken and (
+        mark_of(codes[start - 1]) & (QUOTE | APOSTROPHE | CURRENCY) or is_among(codes[start - 1], _SIGNS)
+        or (codes[start - 1] == 0x2D and codes[start] <= 0x39 and (start == 1 or codes[start - 2] == 0x20))
+    ):  # fmt: skip
+        start -= 1
+    return start
+
+
+@kernel_helper
+def _widen_right(codes: Ints, start: int, end: int, limit: int, is_last: bool) -> int:
+    """French puts a space before its closing quotation mark and its units."""
+    if end < limit and codes[end] == 0x2E and (not is_last or (end - start > 2 and codes[end - 2] == 0x2E)):
+        end += 1
+    while end < limit:
+        spaced = end + 1 < limit and mark_of(codes[end]) == SPACE
+        code = codes[end + spaced]
+        opens_next = end + spaced + 1 == limit < len(codes) and not is_among(code, _ONLY_CLOSING)
+        if mark_of(code) & UNIT or (code == _CLOSING_QUOTE and (spaced or not opens_next)):
+            end += 1 + spaced
+        elif opens_next:
+            break
+        elif mark_of(code) & CURRENCY or (
+            not spaced and (mark_of(code) & (QUOTE | APOSTROPHE) or code == 0x2B)
+        ):
+            end += 1 + spaced
+        else:
+            break
+    return end

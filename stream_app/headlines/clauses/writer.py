@@ -1,0 +1,60 @@
+"""The default headline: the opening sentence, whole, pruned to a clause, or cut short with a mark."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from stream_app.headlines.clauses.choices import find_choices
+from stream_app.headlines.clauses.clause import read_clause
+from stream_app.headlines.clauses.marked_cut import ELLIPSIS, find_cut, rate_endings
+from stream_app.headlines.clauses.opening import Opening, find_opening
+from stream_app.headlines.clauses.search import Weights, prune
+from stream_app.headlines.clauses.signals import read_signals
+from stream_app.headlines.clauses.spelling import Room
+from stream_app.headlines.finish import balanced, capitalized, last_resort, with_keywords
+from stream_app.headlines.headliner import HeadlineInput
+from stream_app.headlines.title import fitting_title
+from stream_app.text.truncation import collapse
+
+# What a whole sentence keeps after its last running word.
+_ENDING = regex.compile(r"[^\p{L}\p{N}\n.。]{0,3}?(?:\([^()\n]{1,80}\)|[?？؟]\p{Quotation_Mark}?)")
+
+
+@dataclass(frozen=True, eq=False)
+class ClauseHeadliner:
+    weights: Weights
+    fills: bool = False  # whether spare room takes keywords, for a document that does not say
+
+    def write(self, brief: HeadlineInput) -> str:
+        if title := fitting_title(brief):
+            return title
+        opening = find_opening(brief.text)
+        if not opening or not (headline := self._shorten(brief, opening)):
+            return last_resort(brief)
+        # A capital can be longer than its small letter.
+        if brief.limit.holds(raised := capitalized(headline, brief.text)):
+            headline = raised
+        return (
+            with_keywords(headline, brief) if (self.fills if brief.fill is None else brief.fill) else headline
+        )
+
+    def _shorten(self, brief: HeadlineInput, opening: Opening) -> str:
+        text, count = brief.text, len(opening.words)
+        source, start, end = text.source, opening.starts.item(0), opening.ends.item(-1)
+        ending = _ENDING.match(source, end)
+        if brief.limit.holds(whole := collapse(source[start : ending.end() if ending else end])):
+            return balanced(whole)
+        room, endings = Room(text.codes, brief.limit.max_chars, brief.limit.max_bytes), np.zeros(count)
+        if parsed := read_clause(text, opening):
+            tree, clause = parsed
+            signals = read_signals(text, brief.term_weights, opening, tree, clause)
+            choices, limit = find_choices(opening, tree, clause, room, text.language)
+            pieces = np.empty((2 * count, 4), np.int32)
+            if found := prune(opening, tree, clause, choices, signals, self.weights, room, limit, pieces):
+                rows = pieces[:found].tolist()
+                parts = (chr(mark) * (mark > 0) + " " * spaced + source[a:b] for mark, spaced, a, b in rows)
+                return balanced(collapse("".join(parts)))
+            rate_endings(tree, clause, choices, endings)
+        end = find_cut(opening, room, endings)
+        return balanced(collapse(source[start:end])) + ELLIPSIS if end else ""

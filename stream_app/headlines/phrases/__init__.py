@@ -1,1 +1,0 @@
-"""The default headline writer."""

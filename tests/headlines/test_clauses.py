@@ -1,0 +1,102 @@
+# ruff: noqa: E501  # A sample text reads best on one line.
+"""Pruned headlines. Every text is model-written fiction."""
+
+import tomllib
+from importlib.resources import files
+
+import pytest
+import regex
+
+from stream_app import summarize
+from stream_app.headlines.clauses.cues import LISTS, cue_table
+from stream_app.text.syntax.weights import GROUPS
+
+
+def headline(text, size, **options):
+    return summarize(text, model="lead", headline_chars=size, **options)["headline"]
+
+
+def clauses(text):
+    """The headline at every size, except those that are marked as cut or are only keywords."""
+    written = {headline(text, size) for size in range(14, len(text) + 1)}
+    return [each for each in written if not each.endswith("…")]
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "expected"),
+    [
+        ("On Monday, the Port Eldon harbour board (PEHB) approved a new electric ferry for the Marrow Island route after a year of talks with the islanders, officials said.", 75, ".*arbour board approved (a )?(new )?electric ferry[^,]*"),
+        ("Ada Brill, the longest-serving keeper of the lighthouse on the northern cape, has won the Eldon medal.", 40, "Ada Brill has won the Eldon medal"),
+        ("Two days after the worst storm in the memory of the islanders, the port has opened to large ships.", 36, "The port has opened to large ships"),
+        ("Officials in Marrow Island have confirmed that at least 20 sailors were rescued from a reef.", 45, "At least 20 sailors were rescued( from reef)?"),
+        ("Lundi matin, le conseil municipal a voté la fermeture du vieux pont, après un long débat.", 60, "Le conseil municipal a voté la fermeture du vieux pont"),
+        ("Ieri sera il consiglio comunale, riunito in seduta straordinaria, ha approvato la chiusura del ponte.", 60, "Il consiglio comunale ha approvato la chiusura del ponte"),
+        ("Der Stadtrat hat am Montag nach einer langen Debatte den Kauf einer neuen Fähre beschlossen.", 60, "Der Stadtrat hat den Kauf einer neuen Fähre beschlossen"),
+        ("霧ノ沢新聞によると、霧ノ沢町は3月10日、長年にわたって放置されていた古い駅舎の中に診療所を開設した。", 24, "霧ノ沢町は.*診療所を開設した"),
+    ],
+)  # fmt: skip
+def test_it_keeps_the_main_clause(text, size, expected):
+    assert regex.fullmatch(expected, headline(text, size))
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "needed"),
+    [
+        ("The council of Port Eldon will not close the old bridge over the river this year.", "close", "not"),
+        ("The missing bell of Port Eldon has not been found in the bay.", "found", "not been"),
+        ("The sailor who was bitten near the reef has left hospital.", "bitten", "who was"),
+        ("Le maire de Port Eldon ne fermera pas le vieux pont de la ville cette année.", "fermera", "pas"),
+        ("Der Stadtrat von Eldon schließt die alte Brücke über den Fluss in diesem Jahr nicht.", "schließt", "nicht"),
+        ("Совет города в этом году не закроет старый мост через реку у вокзала.", "закроет", "не "),
+        ("नगर परिषद इस साल नदी पर बना पुराना पुल बंद नहीं करेगी।", "पुल बंद", "नहीं"),
+        ("霧ノ沢町の議会は今年、川に架かる古い橋を閉鎖しないことを決めた。", "橋を閉鎖", "ない"),
+        ("霧ノ沢町の議会は今年、川に架かる古い橋を閉鎖しませんでした。", "橋を閉鎖", "ません"),
+        ("云杉岭市议会今年不会关闭河上的旧桥。", "关闭", "不"),
+        ("The harbour master took bribes from two shipping firms for years, a former clerk claimed on Monday.", "took bribes", "claimed"),
+        ("The harbour master took bribes from two shipping firms for years, his rival said on Monday.", "took bribes", "said"),
+        ("The harbour master took bribes from two shipping firms for years, according to a lawsuit.", "took bribes", "according to"),
+        ("Police said on Monday that Tom Reed stole the bronze bell from the museum in March.", "stole", "said"),
+        ("Officials denied on Monday that the ferry struck a reef near the northern cape.", "struck", "denied"),
+        ("Officials have not confirmed that the ferry struck a reef near the northern cape.", "struck", "not confirmed"),
+        ("The harbour master allegedly took bribes from two shipping firms for many years.", "took bribes", "allegedly"),
+        ("The council will close the old bridge over the river in March if the repairs fail.", "close", "if"),
+        ("Unless the state pays, the council will close the old bridge over the river in March.", "close", "Unless"),
+        ("The old bridge over the river could collapse within a year, engineers warned on Monday.", "collapse", "could"),
+        ("More than 200 passengers of the evening ferry were stranded on the island on Monday.", "200", "More than"),
+        ("Eldon has become the largest port in the north after a decade of steady growth.", "largest", "in north|in the north"),
+        ("The former mayor of Port Eldon was arrested at his home on Monday morning.", "arrested", "(?i)former"),
+        ("Le directeur du port a reçu des pots-de-vin pendant des années, selon un rival.", "a reçu", "selon"),
+        ("Il direttore del porto ha ricevuto tangenti per molti anni, sostiene un rivale.", "ha ricevuto", "sostiene"),
+        ("Der Hafenmeister hat angeblich über viele Jahre Geld von zwei Firmen angenommen.", "angenommen", "angeblich"),
+        ("По словам соперника, начальник порта много лет получал взятки от двух компаний.", "получал", "По словам"),
+        ("Eldon limanı ile eski belediye başkanı Ali Kaya'nın evine dün şüpheli paketler gönderildi.", "gönderildi", "paketler"),
+    ],
+)  # fmt: skip
+def test_what_is_kept_keeps_the_words_that_make_it_true(text, claim, needed):
+    claims = [each for each in clauses(text) if claim in each and each != claim]
+    assert claims
+    assert [each for each in claims if not regex.search(needed, each)] == []
+
+
+def test_an_insertion_keeps_both_commas_or_neither():
+    text = "Ada Brill, the keeper of the lighthouse on the northern cape, has won the medal of the town."
+    written = [each for each in clauses(text) if "won" in each]
+    assert {each.count(",") for each in written} == {0, 2}
+
+
+def test_a_title_that_is_too_long_guides_it():
+    text = "The old ferry has sunk in a winter storm near the northern cape."
+    title = "The northern cape has seen many ships go by, and some of them go down"
+    guided, plain = ([headline(text, size, title=each) for size in range(30, 60)] for each in (title, None))
+    assert sum("cape" in each for each in guided) > sum("cape" in each for each in plain)
+
+
+def test_each_parsed_language_has_cues_of_known_kinds():
+    folder = files("stream_app.headlines.clauses") / "cues"
+    lists = {
+        file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8")) for file in folder.iterdir()
+    }
+    assert lists.keys() == GROUPS.keys()
+    for language, each in lists.items():
+        assert {"hedges", "frames", "reports", "sources"} <= each.keys() <= set(LISTS)
+        assert cue_table(language).cues.any()
