@@ -59,4 +59,9 @@ def parse_query(query: str | tuple[str, ...]) -> Query:
         return Query([item.strip() for item in query])
     parts = _QUERY_PART.findall(query)
     unquoted = frozenset(word for _, _, word in parts if len(parts) > 1 and not word.isupper())
-    return Query(["".join(part).strip() for part in parts], unquoted)
+    return Query(split_query(query), unquoted)
+
+
+def split_query(query: str) -> list[str]:
+    """Its words, and its quoted phrases without their quotation marks."""
+    return ["".join(part).strip() for part in _QUERY_PART.findall(query)]

@@ -2,60 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
 
 import pytest
 
-from stream_app.kafka.embedded import EmbeddedBroker
-from stream_app.kafka.settings import KafkaSettings
 from tests.fixtures.brokers import produce
-from tests.fixtures.console import ConsoleProcess, aside, send, story
-from tests.fixtures.workers import WorkerProcess, kafka_flags, run_command
+from tests.fixtures.console import TAGS, aside, send, start_marking, story
 
 pytestmark = pytest.mark.slow
-
-LENGTH = ("--max-words", 55)
-TAGS = '<img src=x onerror="document.title=1"><script>document.title=1</script><b>bold</b>'
-MARKUP = {"id": TAGS, "title": TAGS, "source": TAGS, "lang": TAGS, "text": f"Look at {TAGS} here."}
-EMOJI = {"id": "emoji", "text": "The 🚢🚢 boats left 𠮷 early. They reached Gullhaven by noon."}
-MIXED = {"id": "mixed", "source": "mixed", "text": "NASA הודיעה אתמול על שיגור לוויין חדש למסלול."}
-
-
-@dataclass
-class Stage:
-    kafka: KafkaSettings
-    console: ConsoleProcess
-
-    def command(self, *arguments):
-        done = run_command(self.kafka, *arguments)
-        assert done.returncode == 0, done.stderr
-
-    def why(self, id_):
-        return f"{self.console.url}#/why?item={self.console.wait_for_item(id_)['item']}"
-
-
-@pytest.fixture(scope="module")
-def stage(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stage")
-    (folder / "terms.txt").write_text("Gullhaven\n")
-    with EmbeddedBroker() as embedded:
-        kafka = KafkaSettings(broker=embedded.address)
-        worker = WorkerProcess(kafka, *LENGTH, log_file=folder / "worker.log")
-        try:
-            worker.wait_ready()
-            flags = (*kafka_flags(kafka), *LENGTH, "--extract-words", "25-55")
-            with ConsoleProcess(folder, "console", *flags) as console:
-                stage = Stage(kafka, console)
-                stage.command("watchlist", "set", folder / "terms.txt", "--wait")
-                send(kafka, *map(story, ("en", "he", "ar", "zh", "hi")), MARKUP, EMOJI, MIXED)
-                yield stage
-        finally:
-            worker.kill()
-
-
-def start_marking(page, name):
-    page.get_by_label("Your name").fill(name)
-    page.get_by_role("button", name="Start marking").click()
 
 
 def test_the_feed_filters_pauses_and_names_dead_letters(stage, visit, expect):

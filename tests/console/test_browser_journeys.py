@@ -77,7 +77,7 @@ def test_a_flood_is_sampled_in_a_bounded_list_and_the_page_still_answers(
     sender = threading.Thread(target=lambda: asyncio.run(flood(embedded_kafka, stop)))
     sender.start()
     try:
-        expect(page.locator(".feed-note")).to_contain_text("Sampling: showing 50 of the last")
+        expect(page.locator(".feed-note")).to_contain_text("A sample, with watchlist hits first")
         expect(page.locator(".item")).to_have_count(200)
         expect(page.locator(".item .hit").first).to_have_text("rare")
         page.get_by_role("button", name="Pause").click()

@@ -1,5 +1,6 @@
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -59,6 +60,21 @@ def test_filters_hold_together_and_come_before_sampling():
     for wanted in ({"script": "Cyrl"}, {"source": "north"}, {"text": "ольховку мост"}, {"only_hits": True}):
         assert ids(page_after(*flood, **wanted)) == ["rare"]
     assert ids(page_after(*flood, script="Latn", source="north")) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "found", "missed"),
+    [
+        ("mexico", "Llueve en México.", "Llueve en Mexicali."),
+        ("ΝΑΥΑΓΙΟ", "Το ναυάγιο βρέθηκε.", "Το πλοίο βρέθηκε."),
+        ("مكتبة", "افتتحت مَكْتَبَةٌ جديدة.", "افتتحت مدرسة جديدة."),
+        ('"old pier" open', "The Old Pier is open.", "The old ferry pier is open."),
+        ("«Нижний Новгород»", "Снег в Нижнем Новгороде.", "Нижний этаж в Новгороде."),
+        ("ferr* & art", "Art on the ferries.", "A party on the ferries."),
+    ],
+)
+def test_the_text_filter_matches_as_a_watchlist_does(query, found, missed):
+    assert ids(page_after(summary_record(1, found), summary_record(2, missed), text=query)) == ["1"]
 
 
 def test_what_is_not_a_summary_is_passed_over():

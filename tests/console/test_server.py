@@ -68,6 +68,7 @@ def test_what_the_worker_sent_is_shown_when_the_console_cannot_repeat_it(console
 def test_a_document_that_is_gone_or_on_another_topic_is_reported(console, kafka):
     assert "the document is gone" in explain_item(console, kafka, "gone", offset=99)["error"]["message"]
     assert "--documents-topic" in explain_item(console, kafka, "odd", kafka.control_topic)["error"]["message"]
+    assert explain_item(console, kafka, "replaced", text="The road is shut.")["error"]["code"] == "gone"
     assert console.post("explain", item="77-0")["error"]["code"] == "gone"
 
 

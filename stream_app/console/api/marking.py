@@ -12,8 +12,8 @@ from pydantic import Field
 from stream_app.console.api.requests import RequestFields, json_response, read_body, read_fields
 from stream_app.console.explain.analysis_pool import AnalysisPool
 from stream_app.console.explain.explanation import check_size
+from stream_app.console.live.addresses import ITEM_PATTERN
 from stream_app.console.live.connection import Connection
-from stream_app.console.live.originals import ITEM_PATTERN
 from stream_app.console.marking.documents import MarkingDocument
 from stream_app.console.marking.export import assess, corpus, export
 from stream_app.console.marking.importing import import_corpus

@@ -11,8 +11,9 @@ from stream_app.console.explain.analysis_pool import AnalysisPool
 from stream_app.console.explain.explanation import check_size, explain, show_document, show_summary
 from stream_app.console.explain.labels import METHODS
 from stream_app.console.explain.model_catalog import find_model, list_models
+from stream_app.console.live.addresses import ITEM_PATTERN
 from stream_app.console.live.connection import Connection
-from stream_app.console.live.originals import ITEM_PATTERN, Original
+from stream_app.console.live.originals import Original
 from stream_app.console.live.summaries import SummaryRecord
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from aiokafka.errors import ConsumerStoppedError
 
-from stream_app.console.live.feed import PAGE, Feed
+from stream_app.console.live.feed import LOOK_BACK, Feed
 from stream_app.console.live.originals import Original, fetch_original
 from stream_app.console.live.stream_stats import KEPT_DEAD_LETTERS, RateSample, StreamStats, read_lag
 from stream_app.console.live.tail import Tail
@@ -31,7 +31,7 @@ class Connection:
         self.kafka, self.feed, self.stats = kafka, Feed(), StreamStats()
         self.problem: str | None = None
         self._group = group or kafka.prefix
-        self._summaries, self._dead_letters = Tail(PAGE), Tail(KEPT_DEAD_LETTERS)
+        self._summaries, self._dead_letters = Tail(LOOK_BACK), Tail(KEPT_DEAD_LETTERS)
         self._has_connected = False
         self._admin: ControlAdmin | None = None
 
@@ -82,8 +82,8 @@ class Connection:
             summaries = await enter(open_reader(kafka, kafka.summaries_topic))
             dead_letters = await enter(open_reader(kafka, kafka.dead_letters_topic))
             documents = [await enter(open_reader(kafka, topic)) for topic in kafka.documents_topics]
-            await self._summaries.attach(summaries)
-            await self._dead_letters.attach(dead_letters)
+            self.feed.add(await self._summaries.attach(summaries))
+            self.stats.add_dead_letters(await self._dead_letters.attach(dead_letters))
             cluster = await enter(open_admin(kafka))
             self._admin = await enter(open_control(kafka))
         self._report(None)

@@ -5,15 +5,17 @@ from typing import NamedTuple
 from aiokafka import ConsumerRecord
 
 from stream_app.console.errors import Gone
+from stream_app.console.live.addresses import fetch_record
 from stream_app.console.live.summaries import SummaryRecord, read_summary
 from stream_app.errors import DocumentError, UserError
 from stream_app.kafka.headers import SOURCE_OFFSET, SOURCE_PARTITION, SOURCE_TOPIC, header_number, header_text
 from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.document import Document
+from stream_app.messages.html_document import as_plain_text
 from stream_app.messages.reader import DocumentReader
 
-ITEM_PATTERN = r"^[0-9]{1,9}-[0-9]{1,18}$"
+_ADVICE = "start the console with the workers' --field, --plain-text and --html flags"
 
 
 class Original(NamedTuple):
@@ -22,16 +24,18 @@ class Original(NamedTuple):
 
     def document(self, reader: DocumentReader) -> Document:
         try:
-            return reader.parse(self.record.value, str(self.summary.id))
+            document = reader.parse(self.record.value, str(self.summary.id))
         except DocumentError as error:
-            advice = "start the console with the workers' --field, --plain-text and --html flags"
-            raise UserError(f"cannot read the document ({error}); {advice}") from None
+            raise UserError(f"cannot read the document ({error}); {_ADVICE}") from None
+        # The input topic may have been emptied and filled again, while the summary stayed.
+        text, sentences = as_plain_text(document).text, self.summary.sentences
+        if sentences and not any(sentence.text in text for sentence in sentences):
+            raise Gone(f"the broker now has another text in its place; if that cannot be, {_ADVICE}")
+        return document
 
 
 async def fetch_original(kafka: KafkaSettings, item: str) -> Original:
-    summary_partition, summary_offset = map(int, item.split("-"))
-    async with open_reader(kafka, kafka.summaries_topic) as reader:
-        record = await reader.record_at(summary_offset, summary_partition)
+    record = await fetch_record(kafka, kafka.summaries_topic, item)
     if record is None or (summary := read_summary(record)) is None:
         raise Gone(f"this summary is no longer on {kafka.summaries_topic}")
     topic = header_text(record, SOURCE_TOPIC)

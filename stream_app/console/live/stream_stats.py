@@ -9,13 +9,12 @@ from aiokafka import ConsumerRecord
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import BrokerResponseError
 
-from stream_app.kafka.headers import ERROR_CODE, ERROR_MESSAGE, header_text
+from stream_app.console.live.dead_letters import list_letter
 from stream_app.kafka.reader import TopicReader
 
 READINGS = 60
 RATE_READINGS = 5
 KEPT_DEAD_LETTERS = 20
-EXCERPT_BYTES = 160
 
 
 class RateSample(NamedTuple):
@@ -31,7 +30,7 @@ class StreamStats:
         self._dead_letters: deque[dict[str, Any]] = deque(maxlen=KEPT_DEAD_LETTERS)
 
     def add_dead_letters(self, records: list[ConsumerRecord]) -> None:
-        self._dead_letters.extendleft(map(_dead_letter, records[-KEPT_DEAD_LETTERS:]))
+        self._dead_letters.extendleft(map(list_letter, records[-KEPT_DEAD_LETTERS:]))
 
     def shown(self) -> dict[str, Any]:
         readings = list(self.readings)
@@ -50,20 +49,3 @@ async def read_lag(documents: list[TopicReader], admin: AIOKafkaAdminClient, gro
     with suppress(BrokerResponseError):
         return sum([await reader.lag(admin, group, await reader.ends()) for reader in documents])
     return None
-
-
-def _dead_letter(record: ConsumerRecord) -> dict[str, Any]:
-    return {
-        "place": f"{record.partition}-{record.offset}",
-        "time": record.timestamp,
-        "code": header_text(record, ERROR_CODE)[:60],
-        "message": header_text(record, ERROR_MESSAGE)[:500],
-        "key": _excerpt(record.key),
-        "value": _excerpt(record.value),
-    }
-
-
-def _excerpt(value: bytes | None) -> str:
-    value = value or b""
-    text = value[:EXCERPT_BYTES].decode(errors="replace")
-    return text.removesuffix("\ufffd") + "…" if len(value) > EXCERPT_BYTES else text

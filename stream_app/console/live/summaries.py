@@ -33,6 +33,7 @@ class SummaryRecord(BaseModel):
     headline: str = ""
     keywords: list[str] = []
     watchlist: list[str] = []
+    lists: list[str] = []
     matches: list[Hit] = []
     lang: str = ""
     source: str = ""
@@ -42,8 +43,3 @@ def read_summary(record: ConsumerRecord) -> SummaryRecord | None:
     with suppress(ValueError, RecursionError):
         return SummaryRecord.model_validate(json.loads(record.value or b""))
     return None
-
-
-def item_name(record: ConsumerRecord) -> str:
-    """The name of this summary in a URL."""
-    return f"{record.partition}-{record.offset}"

@@ -18,15 +18,20 @@ class Tail:
         self.skipped = 0
         self._look_back = look_back
         self._next_offsets: dict[int, int] = {}
+        self._topic_id: str | None = None
 
-    async def attach(self, reader: TopicReader) -> None:
+    async def attach(self, reader: TopicReader) -> list[ConsumerRecord]:
+        """Returns the latest records of the partitions that it has no offset in, oldest first."""
         self._reader, starts, self._first_new = reader, await reader.starts(), await reader.ends()
+        offsets, earlier = dict(self._next_offsets) if reader.topic_id == self._topic_id else {}, []
         for partition, end in self._first_new.items():
-            offset = self._next_offsets.get(partition, -1)
-            if not starts[partition] <= offset <= end:
-                offset = max(starts[partition], end - self._look_back)
-            reader.seek(partition, offset)
-        self._next_offsets = reader.next_offsets
+            if not starts[partition] <= offsets.get(partition, -1) <= end:
+                start, offsets[partition] = max(starts[partition], end - self._look_back), end
+                earlier += [each async for page in reader.between(start, end, partition) for each in page]
+        for partition in self._first_new:
+            reader.seek(partition, offsets[partition])
+        self._next_offsets, self._topic_id = reader.next_offsets, reader.topic_id
+        return sorted(earlier, key=lambda record: record.timestamp)
 
     async def read(self, wait_ms: int) -> list[ConsumerRecord]:
         """The records that have arrived, oldest first."""

@@ -16,7 +16,7 @@ const locked = empty(
   h("button.primary", { onclick: unlock }, "Enter the token"),
 );
 let visit = new AbortController();
-let placeInFeed = 0;
+const places = new Map(); // How far each list was scrolled when it was left.
 
 function route() {
   takeTokenFromLink();
@@ -28,16 +28,16 @@ function route() {
     link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · muse-stream`;
   }
-  show(status.locked ? locked : views[name].element);
+  show(status.locked ? { element: locked } : views[name]);
   if (!status.locked) views[name].enter(new URLSearchParams(query), visit.signal);
 }
 
-function show(element) {
+function show({ element, keepsPlace }) {
   if (main.firstChild === element) return;
   const hadFocus = main.contains(document.activeElement);
-  if (main.firstChild === views.feed.element) placeInFeed = scrollY;
+  places.set(main.firstChild, scrollY);
   main.replaceChildren(element);
-  scrollTo(0, element === views.feed.element ? placeInFeed : 0);
+  scrollTo(0, keepsPlace ? (places.get(element) ?? 0) : 0);
   if (hadFocus) main.focus({ preventScroll: true });
 }
 

@@ -5,17 +5,18 @@ import { h } from "./dom.js";
 const LETTER = /\p{L}/gu;
 // The blocks that Unicode sets aside for right-to-left scripts.
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+const RIGHT_TO_LEFT_SCRIPTS = ["Arab", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "Rohg", "Samr", "Mand"];
 // Han letters have other shapes in each of these languages.
 const LANGUAGE_OF_SCRIPT = { Hani: "zh", Jpan: "ja", Kore: "ko" };
 const SCRIPT_NAMES = { Hani: "Chinese", Zyyy: "No letters" };
 const scriptNames = new Intl.DisplayNames("en", { type: "script" });
 
-/** "auto" goes by the first letter, which is wrong for a Hebrew sentence that opens with "BBC". */
-export function direction(text) {
+/** Text in both directions runs as its document's script does: "auto" would go by its first letter. */
+function direction(text, script) {
   const letters = text.slice(0, 400).match(LETTER) ?? [];
   const rightward = letters.filter((letter) => !RIGHT_TO_LEFT.test(letter)).length;
-  if (rightward === 0 || rightward === letters.length) return "auto";
-  return rightward * 2 > letters.length ? "ltr" : "rtl";
+  if (!script || rightward === 0 || rightward === letters.length) return "auto";
+  return RIGHT_TO_LEFT_SCRIPTS.includes(script) ? "rtl" : "ltr";
 }
 
 export function language({ lang, script }) {
@@ -25,7 +26,7 @@ export function language({ lang, script }) {
 /** A block of a document's text, with its own direction and language. */
 export function written(selector, origin, ...content) {
   const element = h(selector, { lang: language(origin) }, content);
-  element.dir = direction(element.textContent);
+  element.dir = direction(element.textContent, origin.script);
   return element;
 }
 

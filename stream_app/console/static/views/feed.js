@@ -1,6 +1,8 @@
 // The live feed.
 
 import { poll, read } from "../parts/api.js";
+import { addressFilters, choices, latestOnly, menu, watchReading } from "../parts/controls.js";
+import { toast } from "../parts/dialogs.js";
 import { arrowKeys, empty, fill, h, link, whenChanged } from "../parts/dom.js";
 import { status } from "../parts/status.js";
 import { isolated, keywords, marked, modelName, number, scriptName, time, written } from "../parts/text.js";
@@ -9,108 +11,126 @@ import { streamStats } from "./stream-stats.js";
 
 const KEPT_ITEMS = 200;
 const POLL_MS = 700;
-const TYPING_MS = 200;
-const POINTER_HOLD_MS = 1500;
-const SAMPLING_NOTE_MS = 4000;
 
 export function feedView() {
   const text = h("input", {
-    type: "search", placeholder: "Filter by text", "aria-label": "Text", dir: "auto", maxLength: 200,
+    type: "search", placeholder: 'Words, or a "phrase"', "aria-label": "Text", dir: "auto", maxLength: 200,
   });
-  const script = h("select", { "aria-label": "Script" });
-  const source = h("select", { "aria-label": "Source" });
-  const hits = h("input", { type: "checkbox" });
-  const pause = h("button.pause", { onclick: togglePause }, "Pause");
-  const filters = h("div.filters", { role: "search", oninput: filterSoon },
-    text, script, source, h("label.check", {}, hits, "Watchlist hits"), pause,
-  );
+  const [script, source, hits] = [menu("Script"), menu("Source"), h("input", { type: "checkbox" })];
+  const pause = h("button.pause", { onclick: () => setPaused(!paused) }, "Pause");
   const note = h("p.feed-note");
+  const showNew = h("button.quiet", { onclick: release, hidden: true }, "Show the new");
+  const inOrder = h("button.quiet", { onclick: () => setPaused(true, true), hidden: true }, "Pause and list all");
   const list = arrowKeys(h("ol.items", { "aria-label": "Summaries" }), "h2 a");
+  const older = h("button.more", { onclick: showOlder, hidden: true }, "Show older");
   const nothing = h("div");
   const element = h("div.feed", {},
     h("h1.unseen", {}, "Live feed"),
-    h("div.stream", {}, filters, note, list, nothing),
+    h("div.stream", {},
+      h("div.filters", { role: "search" }, text, script, source, h("label.check", {}, hits, "Watchlist hits"), pause),
+      h("div.list-top", {}, note, showNew, inOrder),
+      list,
+      older,
+      nothing,
+    ),
     streamStats(),
   );
   const showScripts = choices(script, "All scripts", scriptName);
-  const showSources = choices(source, "All sources", (name) => name);
+  const showSources = choices(source, "All sources");
   const showNothing = whenChanged((why) => fill(nothing, why && empty(...why)));
+  const filters = addressFilters("feed", { text, script, source, hits }, restart);
+  const isBeingRead = watchReading(list);
+  const refresh = latestOnly(() => read("feed", { query: { ...filters.values, cursor } }), show);
+  const refreshNow = () => refresh().catch(() => {}); // The header reports a console that is down.
+  const oldest = () => Number(list.lastChild?.dataset.number);
 
   let cursor = "";
   let paused = false;
-  let pointerMovedAt = -Infinity;
-  let sampledAt = -Infinity;
-  let latestRequest = 0;
-  let typing;
+  let wasHeld = false;
+  let released = false;
+  let lastSampled = 0; // The list has gaps for as long as it holds an item of this number or less.
 
-  list.onpointermove = (event) => {
-    if (event.movementX || event.movementY) pointerMovedAt = performance.now();
-  };
-
-  /** The feed holds still while someone is reading it, pointing at it or tabbing through it. */
-  function isHeld() {
-    const pointing = performance.now() - pointerMovedAt < POINTER_HOLD_MS;
-    return paused || pointing || list.querySelector(":focus-visible") || list.getBoundingClientRect().top < 0;
-  }
-
-  async function refresh() {
-    const query = { text: text.value, script: script.value, source: source.value, hits: hits.checked };
-    const mine = ++latestRequest;
-    const page = await read("feed", { query: { ...query, cursor } });
-    if (mine !== latestRequest) return;
+  function show(page) {
     showScripts(page.scripts);
     showSources(page.sources);
-    if (cursor && isHeld()) showWaiting(page);
-    else showPage(page);
-    showNothing(list.childElementCount ? null : whyEmpty(Object.values(query).some(Boolean)));
+    const held = Boolean(cursor) && !released && (paused || isBeingRead());
+    const isSample = page.matched > page.items.length || page.missed > 0;
+    // What came during a pause is not sampled: the list starts again, and the rest is under "Show older".
+    if (!held && wasHeld && isSample) return restart();
+    [wasHeld, released] = [held, false];
+    if (!held) add(page, isSample);
+    describe(page, held);
   }
 
-  function showWaiting({ matched, missed }) {
-    const waiting = matched ? `${number(matched)}${missed ? " or more" : ""} new` : "Nothing new";
-    say("held", `${paused ? "Paused" : "Held while you read"} · ${waiting}`);
-  }
-
-  function showPage(page) {
+  function add(page, isSample) {
+    if (!page.continues) {
+      fill(list);
+      lastSampled = 0;
+    }
+    if (isSample) lastSampled = Number(page.cursor.split(":")[1]);
     cursor = page.cursor;
-    if (!page.continues) fill(list);
     list.prepend(...page.items.map(card));
-    while (list.childElementCount > KEPT_ITEMS) list.lastChild.remove();
-    if (page.matched > page.items.length || page.missed) {
-      sampledAt = performance.now();
-      const share = `${number(page.items.length)} of the last ${number(page.matched)}${page.missed ? " or more" : ""}`;
-      say("sampling", `Sampling: showing ${share}. Watchlist hits are preferred, and filters apply first.`);
-    } else if (note.dataset.state !== "sampling" || performance.now() - sampledAt > SAMPLING_NOTE_MS) {
-      say("live", paused ? "Paused" : "Newest first");
+    while (page.items.length && list.childElementCount > KEPT_ITEMS) list.lastChild.remove();
+  }
+
+  function describe({ total, matched, missed }, held) {
+    const shown = list.childElementCount;
+    const waiting = held ? matched : 0;
+    const hasGaps = oldest() <= lastSampled;
+    const more = total - waiting - shown;
+    const parts = [
+      paused ? "Paused" : waiting ? "Held while you read" : "Newest first",
+      waiting && `${number(waiting)}${missed ? " or more" : ""} new`,
+      shown && (more > 0 ? `Showing ${number(shown)} of ${number(shown + more)}` : `Showing all ${number(shown)}`),
+      hasGaps && "A sample, with watchlist hits first",
+    ];
+    fill(note, parts.filter(Boolean).join(" · ")).dataset.state = hasGaps ? "sampling" : waiting ? "held" : "live";
+    [showNew.hidden, inOrder.hidden, older.hidden] = [!waiting || hasGaps, !hasGaps, more <= 0 || hasGaps];
+    showNothing(shown ? null : whyEmpty(Object.keys(filters.values).length > 0));
+  }
+
+  async function showOlder() {
+    const last = list.lastChild;
+    try {
+      const items = await read("feed/older", { query: { ...filters.values, before: oldest() } });
+      if (list.lastChild === last) list.append(...items.map(card));
+      await refresh();
+    } catch (error) {
+      toast(error.message);
     }
   }
 
-  function say(state, message) {
-    fill(note, message).dataset.state = state;
+  function restart() {
+    [cursor, wasHeld] = ["", false];
+    scrollTo(0, 0);
+    refreshNow();
   }
 
-  function togglePause() {
-    paused = !paused;
+  function release() {
+    released = true;
+    scrollTo(0, 0);
+    refreshNow();
+  }
+
+  function setPaused(wanted, fromNewest) {
+    paused = wanted;
     fill(pause, paused ? "Resume" : "Pause").classList.toggle("primary", paused);
-    refresh().catch(() => {}); // The header reports a console that is down.
+    (fromNewest ? restart : paused ? refreshNow : release)();
   }
 
-  function filterSoon() {
-    clearTimeout(typing);
-    typing = setTimeout(() => {
-      cursor = "";
-      scrollTo(0, 0);
-      refresh().catch(() => {});
-    }, TYPING_MS);
+  function enter(parameters, signal) {
+    filters.enter(parameters);
+    poll(signal, POLL_MS, refresh);
   }
 
-  return { element, enter: (_, signal) => poll(signal, POLL_MS, refresh) };
+  return { element, enter, keepsPlace: true };
 }
 
 function card(summary) {
   const { item, headline, id } = summary;
   const why = h("a", { href: link("why", { item }), title: "Why this summary" }, headline || id);
   const mark = h("button.quiet", { onclick: () => sendToMarking(item), title: "Make a reference extract" }, "Mark");
-  return h("li.item", {},
+  return h("li.item", { "data-number": summary.number },
     h("div.item-top", {},
       h("p.facts", {},
         summary.source && h("strong", {}, isolated(summary.source)),
@@ -124,19 +144,6 @@ function card(summary) {
     written("p.summary", summary, marked(summary.summary)),
     h("div.item-end", {}, keywords(summary, summary.keywords), mark),
   );
-}
-
-/** Keeps a menu's choices current, but never while it is open. */
-function choices(select, all, name) {
-  const draw = whenChanged((values) => {
-    const chosen = select.value;
-    const offered = [...new Set([...values, chosen])].filter(Boolean);
-    const options = offered.map((value) => h("option", { value }, name(value)));
-    fill(select, h("option", { value: "" }, all), options.sort((one, two) => one.text.localeCompare(two.text)));
-    select.value = chosen;
-  });
-  draw([]);
-  return (values) => select.matches(CSS.supports("selector(:open)") ? ":open" : ":focus") || draw(values);
 }
 
 function whyEmpty(isFiltered) {

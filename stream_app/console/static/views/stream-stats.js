@@ -1,8 +1,10 @@
 // The rate, the lag and the latest dead letters, beside the feed.
 
 import { fill, h, notice, panel, whenChanged } from "../parts/dom.js";
+import { columns } from "../parts/plot.js";
 import { status } from "../parts/status.js";
-import { asSentence, isolated, number, time } from "../parts/text.js";
+import { number } from "../parts/text.js";
+import { deadLetter } from "./dead-letters.js";
 
 const SECONDS = 60;
 const UNKNOWN = "–";
@@ -10,14 +12,14 @@ const UNKNOWN = "–";
 export function streamStats() {
   const rate = h("dd", { id: "rate" }, UNKNOWN);
   const lag = h("dd", { id: "lag" }, UNKNOWN);
-  const trend = h("div.trend", { role: "img", "aria-label": "The rate over the last minute" });
+  const trend = h("div.rates");
   const skipping = h("div");
   const count = h("span.tag");
   const letters = h("div");
   const showLetters = whenChanged((latest) => {
     fill(count, latest.length ? `Latest ${latest.length}` : "None").classList.toggle("bad", latest.length > 0);
     fill(letters, latest.length
-      ? h("ol.letters", { tabIndex: 0, "aria-label": "Dead letters" }, latest.map(deadLetter))
+      ? h("ol.letters", { "aria-label": "Dead letters" }, latest.map(deadLetter))
       : h("p.muted.small", {}, "A document that cannot be summarized shows here, with its cause."));
   });
 
@@ -26,7 +28,8 @@ export function streamStats() {
     const now = rates.at(-1);
     fill(rate, now === undefined ? UNKNOWN : number(now, now < 10 ? 1 : 0));
     fill(lag, waiting === null ? UNKNOWN : number(waiting));
-    fill(trend, columns(rates));
+    const minute = [...Array(SECONDS - rates.length).fill(0), ...rates];
+    fill(trend, columns(minute, "The rate over the last minute", Math.max(...rates, 1) * 1.15));
     fill(skipping, isSkipping && notice("warn", "The console skips summaries to keep up, so filters miss some."));
     if (dead_letters) showLetters(dead_letters);
   });
@@ -42,18 +45,5 @@ export function streamStats() {
       skipping,
     ),
     h("details.panel", { open: isWide }, h("summary", {}, h("h2", {}, "Dead letters"), count), letters),
-  );
-}
-
-function columns(rates) {
-  const top = Math.max(...rates, 1) * 1.15;
-  return [...Array(SECONDS - rates.length).fill(0), ...rates].map((each) => h("span", { "--size": each / top }));
-}
-
-function deadLetter(letter) {
-  return h("li", {},
-    h("p.facts", {}, h("code", {}, letter.code || "no code"), time(letter.time), letter.key && isolated(letter.key)),
-    h("p", {}, isolated(asSentence(letter.message))),
-    letter.value && h("p.excerpt", { dir: "auto" }, letter.value),
   );
 }
