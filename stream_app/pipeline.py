@@ -35,8 +35,8 @@ class Pipeline:
     watchlist: Watchlist | None = None
     explain: bool = False
     summary_only: bool = False
-    # Picks a model in place of `model`, from the document and its script.
-    route: Callable[[Document, str], Model] | None = None
+    # Picks a model in place of `model`, from the document, its script and its detected language.
+    route: Callable[[Document, str, str | None], Model] | None = None
     # The hook for timing. It is called with each step's name when that step ends.
     on_step: Callable[[str], None] = lambda step: None
 
@@ -48,7 +48,8 @@ class Pipeline:
     def summarize(self, analyzed: AnalyzedDocument) -> Summarized:
         """The steps after analysis, so that several models can share one."""
         document, text = analyzed.document, analyzed.text
-        model = self.route(document, text.script) if self.route else self.model
+        language = text.language if text.is_language_sure else None
+        model = self.route(document, text.script, language) if self.route else self.model
         options = document.options.over(self.defaults)
         matches = find_matches(text, options.query, self.watchlist, document.lang)
         units = find_units(analyzed.table, model.lead_first) if model.standalone else None

@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from stream_app.cli import commands, second_core
+from stream_app.cli.config_file import add_config_flag
 from stream_app.cli.output.terminal import warn
 from stream_app.errors import UserError
 from stream_app.jit import cold_start
@@ -52,7 +53,8 @@ def build_app() -> typer.Typer:
     ) -> None:
         """Summarize documents in any language, from files or from Kafka.
 
-        Every setting is also an environment variable: --max-words is MUSE_STREAM_MAX_WORDS.
+        Every setting is also an environment variable: --max-words is MUSE_STREAM_MAX_WORDS. Each
+        command also takes its settings from a TOML file, with --config.
         """
 
     for module in pkgutil.iter_modules(commands.__path__):
@@ -75,6 +77,7 @@ def _run() -> int | None:
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     command = get_command(build_app())
     _hide_switch_types(command)
+    add_config_flag(command)
     status: int | None = command(sys.argv[1:] or ["--help"], prog_name="muse-stream", standalone_mode=False)
     return status
 

@@ -44,9 +44,9 @@ class Routing:
     watchlist: Watchlist | None = None
     agreement: Agreement = field(default_factory=Agreement)
 
-    def choose(self, document: Document, script: str) -> Model:
+    def choose(self, document: Document, script: str, language: str | None = None) -> Model:
         if self.routes:
-            for key in _route_keys(document, script):
+            for key in _route_keys(document, script, language):
                 if key in self.routes:
                     return self.routes[key]
         if self.canary is not None and canary_position(document.id) < self.canary_share:
@@ -66,7 +66,7 @@ def canary_position(document_id: object) -> float:
     return int.from_bytes(digest[:4]) / 2**32
 
 
-def _route_keys(document: Document, script: str) -> Iterator[RouteKey]:
+def _route_keys(document: Document, script: str, language: str | None) -> Iterator[RouteKey]:
     """The routes that could take a document, the most specific first."""
     if document.source:
         yield "source", document.source
@@ -75,4 +75,6 @@ def _route_keys(document: Document, script: str) -> Iterator[RouteKey]:
         while tag:
             yield "lang", tag
             tag = tag.rpartition("-")[0]
+    if language:
+        yield "language", language.partition("-")[0]
     yield "script", script

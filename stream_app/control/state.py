@@ -108,7 +108,7 @@ def apply(state: ControlState, message: ControlMessage, offset: int) -> ControlS
 
 
 def route_key(by: RouteField, value: str) -> RouteKey:
-    if by == "lang":
+    if by in ("lang", "language"):
         return by, value.lower().replace("_", "-")
     return by, value.title() if by == "script" else value
 

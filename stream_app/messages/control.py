@@ -22,13 +22,14 @@ from stream_app.models.model_file import ModelFile, parse_model_file
 MAX_CONTROL_BYTES = 1_000_000
 MAX_LISTS = MAX_PARTS = 1000
 
-RouteField = Literal["source", "lang", "script"]
+RouteField = Literal["source", "lang", "language", "script"]
 ModelId = Annotated[
     str, Field(min_length=1, max_length=200, description="The id of a model published earlier in the log.")
 ]
 _ROUTE_VALUES = {
     "script": (re.compile(r"[A-Za-z]{4}"), "an ISO 15924 code, such as Hebr"),
     "lang": (re.compile(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*"), "a language tag, such as he or pt-BR"),
+    "language": (re.compile(r"[A-Za-z]{2,3}"), "a language as summaries name it, such as he or pt"),
 }
 
 
@@ -71,7 +72,9 @@ class Rollback(_Change):
 
 
 class Route(_Change):
-    """Sends the documents of one source, language or script to a model. Null removes the route."""
+    """Sends the documents of one source, stated or detected language, or script to a model.
+
+    Null removes the route."""
 
     type: Literal["route"] = "route"
     by: RouteField

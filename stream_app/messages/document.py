@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    WithJsonSchema,
     model_validator,
 )
 
@@ -21,11 +22,14 @@ MAX_QUERY_CHARS = 10_000
 MAX_QUERY_TERMS = 1_000
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_BODY_NAME = re.compile(r"body|content|article|description|paragraphs|^(full_?)?text$", re.IGNORECASE)
+_BODY_CHARS = 300
 _LENGTHS = ("max_words", "max_chars", "max_sentences", "ratio")
 # A document that sets one option of a group takes none of that group from the defaults.
 _GROUPS = (_LENGTHS, ("headline_bytes", "headline_chars"), ("headline_fill",), ("query",), ("include_text",))
 _EXPECTED = {
     "id": "must be a string or an integer",
+    "text": "must be a string, or a list of paragraphs",
     "format": 'must be "text", "html", "html-page" or "html-fragment"',
     "options": "must be an object",
     "query": f"must be a string of up to {MAX_QUERY_CHARS} characters, or a list of up to {MAX_QUERY_TERMS}",
@@ -41,9 +45,22 @@ def _mend_surrogates(text: str) -> str:
     return text
 
 
+def _whole(number: Any) -> Any:
+    """JSON does not tell 100.0 from 100. From 2**53 on, a float may have lost digits."""
+    is_whole = isinstance(number, float) and number.is_integer() and abs(number) < 2**53
+    return int(number) if is_whole else number
+
+
+def is_blank(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value or value.isspace()
+    return value is None or (isinstance(value, list) and all(map(is_blank, value)))
+
+
 String = Annotated[str, AfterValidator(_mend_surrogates)]
-Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
+Count = Annotated[int, Field(ge=1, le=1_000_000_000), BeforeValidator(_whole)]
 Format = Literal["text", "html", "html-page", "html-fragment"]
+_TEXT_SCHEMA = {"type": ["string", "array", "null"], "items": {"type": ["string", "null"]}}
 _Query = Annotated[String, Field(max_length=MAX_QUERY_CHARS)]
 
 
@@ -101,16 +118,26 @@ def _string_or_none(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
 
+def _text_or_title(schema: dict[str, Any]) -> None:
+    del schema["required"]
+    schema["anyOf"] = [
+        {"required": ["text"], "properties": {"text": {"type": ["string", "array"]}}},
+        {"required": ["title"], "properties": {"title": {"type": "string"}}},
+    ]
+
+
 class Document(BaseModel):
     """A text to summarize. Null means absent, and unknown fields are ignored."""
 
-    model_config = ConfigDict(frozen=True, strict=True)
+    model_config = ConfigDict(frozen=True, strict=True, json_schema_extra=_text_or_title)
 
-    id: String | int | None = Field(
+    id: Annotated[String | int | None, BeforeValidator(_whole)] = Field(
         default=None, description="Without one: the record's key, else its place in the topic or file."
     )
     title: String | None = Field(default=None, description="Guides the summary and the headline.")
-    text: String = Field(description="The body. It must hold more than white space.")
+    text: Annotated[String, WithJsonSchema(_TEXT_SCHEMA)] = Field(
+        description="The body, or a list of its paragraphs. Without one, the title is the text."
+    )
     lang: String | None = Field(default=None, description="A language tag, which routes can match.")
     source: String | None = Field(default=None, description="The feed's name, which routes can match.")
     url: Annotated[String | None, BeforeValidator(_string_or_none, Any)] = Field(
@@ -127,20 +154,52 @@ class Document(BaseModel):
     @classmethod
     def checked(cls, data: Mapping[str, Any]) -> Self:
         """Validate, or raise a `DocumentError` of one line."""
+        fields = dict(data)
+        if is_blank(text := fields.get("text")):
+            fields["text"] = _text_of_flash(fields)
+        elif isinstance(text, list) and all(isinstance(each, str | None) for each in text):
+            paragraph = "{}" if fields.get("format") in (None, "text") else "<div>{}</div>"
+            fields["text"] = "\n\n".join(paragraph.format(each) for each in text if not is_blank(each))
         try:
-            document = cls.model_validate(dict(data))
+            return cls.model_validate(fields)
         except ValidationError as error:
             raise _explain(error) from None
-        if not document.text or document.text.isspace():
-            raise DocumentError("empty_text", '"text" is empty')
-        return document
+
+
+def _text_of_flash(fields: Mapping[str, Any]) -> str:
+    """A flash has only a title. A record whose body is under another name must not pass for one."""
+    title = fields.get("title")
+    cause = '"text" is missing' if fields.get("text") is None else '"text" is empty'
+    others = {name: value for name, value in fields.items() if name not in Document.model_fields}
+    if not isinstance(title, str) or is_blank(title):
+        raise DocumentError("empty_text", cause)
+    if fields.get("text") is None and (path := _find_body(others, title)):
+        raise DocumentError(
+            "empty_text", f"{cause}; if it is at {path[:80]!r}, map it with --field text=PATH"
+        )
+    return title
+
+
+def _find_body(record: Mapping[str, Any], title: str) -> str | None:
+    for name, value in record.items():
+        items = value if isinstance(value, list) else [value]
+        size = sum(len(each) for each in items if isinstance(each, str) and each != title)
+        if size >= _BODY_CHARS or (size and _BODY_NAME.search(name) and any(map(_is_prose, items))):
+            return name
+        for number, item in enumerate(items):
+            if isinstance(item, dict) and (path := _find_body(item, title)):
+                return f"{name}.{path}" if item is value else f"{name}.{number}.{path}"
+    return None
+
+
+def _is_prose(value: Any) -> bool:
+    """Not a code or an address, as in `article_id` or `content_type`."""
+    return isinstance(value, str) and (" " in value.strip() or not value.isascii())
 
 
 def _explain(error: ValidationError) -> DocumentError:
     first = error.errors(include_url=False)[0]
     field, *inside = map(str, first["loc"])
-    if field == "text" and (first["type"] == "missing" or first["input"] is None):
-        return DocumentError("empty_text", '"text" is missing')
     name = inside[0] if field == "options" and inside else field
     if first["type"] == "extra_forbidden":
         known = ", ".join(Options.model_fields)

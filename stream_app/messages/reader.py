@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from stream_app.errors import DocumentError
 from stream_app.messages.codecs import exact_json
 from stream_app.messages.codecs.codec import JSON, Codec
-from stream_app.messages.document import Document
-from stream_app.messages.field_map import FieldMap
+from stream_app.messages.document import Document, is_blank
+from stream_app.messages.field_map import FieldMap, Paths
 from stream_app.messages.html_document import as_plain_text
 
 MAX_BYTES = 1_000_000
@@ -35,12 +35,13 @@ class SizeLimit(NamedTuple):
 class DocumentReader:
     """`fields` maps field names to paths. With `html`, a document that names no format is HTML.
 
-    `html_as` says how to read HTML that does not say so itself.
+    `html_as` says how to read HTML that does not say so itself. `records` is where files keep their
+    array of documents. `by_topic` holds the readers of the topics that have a shape of their own.
     """
 
     def __init__(
         self,
-        fields: Mapping[str, str] = MappingProxyType({}),
+        fields: Paths = MappingProxyType({}),
         codec: Codec = JSON,
         max_bytes: int = MAX_BYTES,
         html: bool = False,
@@ -52,8 +53,13 @@ class DocumentReader:
         self.max_bytes = max_bytes
         self.html = html
         self.html_as = html_as
+        self.records: str | None = None
+        self.by_topic: dict[str, DocumentReader] = {}
         self.limit = SizeLimit(max_bytes, max_html_bytes or max(max_bytes, MAX_HTML_BYTES))
         self.changes_fields = html or bool(fields or html_as)
+
+    def for_topic(self, topic: str) -> "DocumentReader":
+        return self.by_topic.get(topic, self)
 
     def parse(self, value: bytes | None, fallback_id: str | int) -> Document:
         if value is None:
@@ -70,8 +76,10 @@ class DocumentReader:
     def from_record(self, record: Mapping[str, Any], fallback_id: str | int, size: int = 0) -> Document:
         """The document in a decoded record, after its fields are mapped."""
         fields = self.fields.apply(record)
-        if fields.get("text") is None and (path := self.fields.paths.get("text")):
-            raise DocumentError("empty_text", f'"text" is missing: there is nothing at {path!r}')
+        paths = self.fields.paths.get("text")
+        if paths and fields["text"] is None and is_blank(fields.get("title")):
+            places = " or ".join(map(repr, paths))
+            raise DocumentError("empty_text", f'"text" is missing: there is nothing at {places}')
         return self.complete(fields, fallback_id, size)
 
     def complete(self, fields: dict[str, Any], fallback_id: str | int, size: int = 0) -> Document:

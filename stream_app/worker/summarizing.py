@@ -57,7 +57,7 @@ class SummarizingStage(Stage):
         self.metrics.count_delivered([each for each in outputs if each.topic == summaries or each.error_code])
 
     def _decode(self, record: ConsumerRecord) -> Document:
-        return self.settings.reader.parse(record.value, _fallback_id(record))
+        return self.settings.reader.for_topic(record.topic).parse(record.value, _fallback_id(record))
 
     def _outputs(self, record: ConsumerRecord, summarized: Summarized, value: bytes) -> list[OutputRecord]:
         message, headers = summarized.message, headers_for(record)

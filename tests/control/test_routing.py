@@ -5,6 +5,8 @@ import pytest
 
 from stream_app.control.routing import Agreement, Routing, canary_position
 from stream_app.messages.document import Document
+from stream_app.models.model_file import load_model
+from stream_app.pipeline import Pipeline
 from tests.fixtures.control import model_file
 
 
@@ -52,3 +54,14 @@ def test_agreement_is_the_mean_over_all_threads():
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(agreement.add, [0.0, 1.0] * 1000))
     assert agreement.read() == (2000, 0.5)
+
+
+def test_a_route_can_take_the_detected_language():
+    routing = Routing(load_model("lead"), {("language", "de"): (german := load_model("centroid"))})
+    pipeline = Pipeline(routing.default, route=routing.choose)
+    text = "Die Fähre ist am Montag nicht gefahren, weil der Hafen wegen des Sturms noch geschlossen war."
+    assert pipeline.run(Document(text=text)).message["model"] == german.id
+    assert (
+        pipeline.run(Document(text="The ferry did not sail.", lang="de")).message["model"]
+        == routing.default.id
+    )

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults, with_reader
+from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults
 from stream_app.cli.options.kafka import KAFKA, with_kafka
+from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.cli.output.terminal import counted, warn
 from stream_app.kafka.settings import KafkaSettings
 
@@ -21,7 +22,7 @@ MARKING = "Marking"
 @commands.command()
 @with_kafka
 @with_defaults
-@with_reader
+@with_topic_reader
 def console(
     kafka: KafkaSettings,
     reader: Reader,

@@ -51,7 +51,9 @@ def rollback(rollout: Rollout) -> None:
 @with_rollout
 def route(
     rollout: Rollout,
-    match: Annotated[str, typer.Argument(metavar="FIELD=VALUE", help="source=wire, lang=he or script=Hebr.")],
+    match: Annotated[
+        str, typer.Argument(metavar="FIELD=VALUE", help="source=wire, lang=he, language=he or script=Hebr.")
+    ],
     model: ModelOrOff = None,
     off: Off = False,
 ) -> None:
@@ -60,7 +62,7 @@ def route(
 
     by, _, value = match.partition("=")
     if by not in get_args(RouteField) or not value:
-        raise UserError(f"a route is source=NAME, lang=TAG or script=CODE, not {match!r}")
+        raise UserError(f"a route is source=NAME, lang=TAG, language=TAG or script=CODE, not {match!r}")
     _check_one_of(model, off)
     rollout.make(lambda admin: admin.route(cast(RouteField, by), value, model, rollout.note))
 

@@ -16,6 +16,7 @@ from stream_app.cli.options.documents import (
 )
 from stream_app.cli.options.files import AsJson, Encoding, Jobs, Paths, are_several, read_records
 from stream_app.cli.options.watchlist import with_watchlist
+from stream_app.errors import UserError
 
 if TYPE_CHECKING:
     from stream_app.focus.watchlist import Watchlist
@@ -37,19 +38,23 @@ def summarize(
     explain: Annotated[bool, flag("explain", "Add every sentence's score and features.")] = False,
     jobs: Jobs = None,
     as_json: AsJson = False,
+    as_csv: Annotated[bool, flag("csv", "Print CSV that is safe to open in a spreadsheet.")] = False,
     encoding: Encoding = None,
 ) -> None:
     """Summarize files or standard input, without Kafka."""
     from stream_app.cli.output.summaries import summary_printer
+    from stream_app.cli.output.summary_table import table_printer
     from stream_app.cli.parallel import default_processes, map_batches
     from stream_app.cli.summary_job import Problems, SummaryJob
     from stream_app.models.model_file import load_model
     from stream_app.pipeline import Pipeline
 
+    if as_csv and (as_json or explain or defaults.include_text):
+        raise UserError("--csv cannot go with --json, --explain or --include-text")
     records = read_records(files, reader, encoding)
     several_files = are_several(files)
     job = SummaryJob(reader, Pipeline(load_model(model, parser), defaults, watchlist, explain), several_files)
-    show, problems = summary_printer(as_json), Problems()
+    show, problems = table_printer() if as_csv else summary_printer(as_json), Problems()
     with closing(map_batches(job, records, jobs or default_processes())) as results:
         for lines, found in results:
             show(lines)

@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
-from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults, with_reader
+from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults
 from stream_app.cli.options.kafka import KAFKA, with_kafka
 from stream_app.cli.options.stories import STORIES, StoryOptions, with_story_options
+from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.errors import UserError
 from stream_app.kafka.settings import KafkaSettings
 
@@ -21,7 +22,7 @@ def _seconds(name: str, text: str, most: int) -> Any:
 @with_kafka
 @with_story_options
 @with_defaults
-@with_reader
+@with_topic_reader
 def worker(
     kafka: KafkaSettings,
     reader: Reader,
@@ -60,6 +61,8 @@ def worker(
 
     if embedded and kafka.broker != KafkaSettings.broker:
         raise UserError("give --embedded or --broker (MUSE_STREAM_BROKER), not both")
+    if unread := [topic for topic in reader.by_topic if topic not in kafka.documents_topics]:
+        raise UserError(f"the topic {unread[0]} has a shape of its own, but no --documents-topic names it")
     del settings["story_options"]
     settings["stories"] = story_options.settings(defaults.budget) if stories else None
     launch(

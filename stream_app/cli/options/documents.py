@@ -1,5 +1,6 @@
 """The flags that say how documents are read and how long their summaries are."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
@@ -49,7 +50,12 @@ def _count(name: str, text: str) -> Any:
 def build_reader(
     field: Annotated[
         list[str] | None,
-        flag("field", "Where a field is, as in text=article.body. Repeatable.", READING, metavar="NAME=PATH"),
+        flag(
+            "field",
+            "Where a field is, as in text=article.body. Repeat a name for a fallback.",
+            READING,
+            metavar="NAME=PATH",
+        ),
     ] = None,
     plain_text: Annotated[
         bool, flag("plain-text", "The input is the text itself, not JSON.", READING)
@@ -79,11 +85,25 @@ def build_reader(
     )
 
 
-def parse_fields(pairs: list[str]) -> dict[str, str]:
+def parse_fields(pairs: Sequence[str]) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
     for pair in pairs:
-        if "=" not in pair:
+        name, equals, path = pair.partition("=")
+        if not equals:
             raise UserError(f"--field takes NAME=PATH, as in text=article.body, not {pair!r}")
-    return dict(pair.split("=", 1) for pair in pairs)
+        paths.setdefault(name, []).append(path)
+    return paths
+
+
+def build_file_reader(
+    reader: Reader,
+    records: Annotated[
+        str | None,
+        flag("records", "Where JSON files have their array, as in data.articles.", READING, metavar="PATH"),
+    ] = None,
+) -> Reader:
+    reader.records = records
+    return reader
 
 
 def build_defaults(
@@ -116,5 +136,6 @@ def build_defaults(
         raise UserError(f"--{name.replace('_', '-')}{cause}") from None
 
 
-with_reader = option_group("reader", build_reader)
+with_shape = option_group("reader", build_reader)
+with_reader = option_group("reader", with_shape(build_file_reader))
 with_defaults = option_group("defaults", build_defaults)

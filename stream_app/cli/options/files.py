@@ -18,7 +18,7 @@ Paths = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="FILE",
-        help="Folders, or JSON Lines, JSON, text, HTML or feed files. Without any, standard input.",
+        help="Folders, or JSON Lines, JSON, CSV, text, HTML or feed files. Without any, standard input.",
         show_default=False,
         readable=False,
     ),
@@ -46,9 +46,10 @@ def read_records(paths: list[Path] | None, reader: Reader, encoding: str | None)
 
     if not paths and os.isatty(0):
         raise UserError("name a file, pipe documents in, or give - to type them")
-    files = Files(encoding, reader.max_bytes, reader.codec is PLAIN_TEXT, _report_skip, reader.limit.html)
+    is_plain, limit = reader.codec is PLAIN_TEXT, reader.limit
+    files = Files(encoding, limit.text, is_plain, _report_skip, limit.html, reader.fields, reader.records)
     return files.records(paths or [STDIN])
 
 
 def _report_skip(path: Path) -> None:
-    warn(f"{path}: skipped, as its name does not say that it holds documents")
+    warn(f"{path}: skipped, as its name or its columns do not say that it holds documents")

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from stream_app.cli.options.documents import Reader, flag, with_reader
+from stream_app.cli.options.documents import Reader, flag
 from stream_app.cli.options.files import Encoding, are_several, read_records
 from stream_app.cli.options.groups import option_group
 from stream_app.cli.options.kafka import with_kafka
+from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.cli.output.terminal import counted, warn
 from stream_app.errors import DocumentError, UserError
 from stream_app.kafka.settings import KafkaSettings
@@ -49,7 +50,7 @@ class Sample:
         async def from_kafka() -> None:
             async for record in recent_records(self.kafka, self.kafka.documents_topics, self.recent):
                 place = f"{record.topic}:{record.partition}:{record.offset}"
-                take(place, partial(self.reader.parse, record.value, place))
+                take(place, partial(self.reader.for_topic(record.topic).parse, record.value, place))
 
         if paths:
             for each in read_records(paths, self.reader, self.encoding):
@@ -62,4 +63,4 @@ class Sample:
             raise UserError("there is no document to read" + ("" if paths else " on the topic; name a file"))
 
 
-with_sample = option_group("sample", with_kafka(with_reader(Sample)))
+with_sample = option_group("sample", with_kafka(with_topic_reader(Sample)))

@@ -24,7 +24,7 @@ class Original(NamedTuple):
 
     def document(self, reader: DocumentReader) -> Document:
         try:
-            document = reader.parse(self.record.value, str(self.summary.id))
+            document = reader.for_topic(self.record.topic).parse(self.record.value, str(self.summary.id))
         except DocumentError as error:
             raise UserError(f"cannot read the document ({error}); {_ADVICE}") from None
         # The input topic may have been emptied and filled again, while the summary stayed.
