@@ -56,7 +56,7 @@ class Pipeline:
         extract = select(analyzed.table, model.selector, options.budget, matches, units)
         message = build_message(analyzed, model, extract, matches, options, self.explain)
         headline_input = None
-        if not self.summary_only:
+        if not (self.summary_only or options.summary_only):
             keywords = find_keywords(text, model.background)
             headline_input = HeadlineInput(
                 *keywords, extract.indexes, options.headline_limit, options.headline_fill
@@ -88,10 +88,10 @@ class Pipeline:
                 yield record, InternalError(error)
 
 
-def warm_up(model: Model) -> None:
+def warm_up(model: Model, summary_only: bool = False) -> None:
     """Load or compile every kernel that the model needs, so that no document waits for one."""
     english = Document(text="The bridge is open again. Work on the bridge took a year.", title="Bridge")
     # Greek punctuation and Japanese words have kernels of their own.
     for document in (english, Document(text="Ένα; Δύο λέξεις. 東京", title="Ένα")):
         for options in (NO_OPTIONS, Options(max_words=2, query="bridge", headline_chars=5)):
-            Pipeline(model, options).run(document)
+            Pipeline(model, options, summary_only=summary_only).run(document)

@@ -17,11 +17,14 @@ Built = TypeVar("Built")
 
 
 class Loader:
-    def __init__(self, log: ControlLog, initial: Model, parser: str | None) -> None:
+    def __init__(
+        self, log: ControlLog, initial: Model, parser: str | None, summary_only: bool = False
+    ) -> None:
         self.refusals: list[Refusal] = []
         self._log = log
         self._initial = initial
         self._parser = parser
+        self._summary_only = summary_only
         self._initial_is_warm = False
         self._models: dict[str, Model] = {}
         self._watchlists = WatchlistLoader(log)
@@ -61,12 +64,12 @@ class Loader:
     async def _build(self, model_id: str) -> Model:
         file = await self._log.model_file(model_id)
         model = await _in_thread(lambda: file.build(self._parser))
-        await _in_thread(lambda: warm_up(model))
+        await _in_thread(lambda: warm_up(model, self._summary_only))
         return model
 
     async def _own_model(self) -> Model:
         if not self._initial_is_warm:
-            await asyncio.to_thread(warm_up, self._initial)
+            await asyncio.to_thread(warm_up, self._initial, self._summary_only)
             self._initial_is_warm = True
         return self._initial
 

@@ -26,7 +26,11 @@ _BODY_NAME = re.compile(r"body|content|article|description|paragraphs|^(full_?)?
 _BODY_CHARS = 300
 _LENGTHS = ("max_words", "max_chars", "max_sentences", "ratio")
 # A document that sets one option of a group takes none of that group from the defaults.
-_GROUPS = (_LENGTHS, ("headline_bytes", "headline_chars"), ("headline_fill",), ("query",), ("include_text",))
+_GROUPS = (
+    _LENGTHS,
+    ("headline_bytes", "headline_chars"),
+    *((name,) for name in ("headline_fill", "query", "include_text", "summary_only")),
+)
 _EXPECTED = {
     "id": "must be a string or an integer",
     "text": "must be a string, or a list of paragraphs",
@@ -85,6 +89,7 @@ class Options(BaseModel):
         default=None, description="Words and quoted phrases, or a list of phrases, to prefer."
     )
     include_text: bool | None = Field(default=None, description="Return the text that offsets refer to.")
+    summary_only: bool | None = Field(default=None, description="Leave the headline and the keywords empty.")
 
     @model_validator(mode="before")
     @classmethod

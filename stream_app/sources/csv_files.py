@@ -53,7 +53,7 @@ def find_header(lines: Iterable[str], fields: FieldMap) -> Header | None:
 
 
 def _keys(columns: list[str], fields: FieldMap) -> list[str]:
-    """Each column's name, spelled as the mapping spells it, because letter case does not count in a header."""
+    """Each column's name, as the mapping spells it, because letter case does not count in a header."""
     paths = [path for name in (*Document.model_fields, *fields.paths) for path in fields.sources(name)]
     spellings = {path.casefold(): path for path in paths}
     keys = [spellings.get(column.casefold(), column) for column in columns]
@@ -61,7 +61,7 @@ def _keys(columns: list[str], fields: FieldMap) -> list[str]:
     for sources in filter(None, fields.paths.values()):
         if not any(counts[spellings[path.casefold()]] for path in sources):
             raise _invalid(f"no column is named {sources[0]!r}")
-    if twice := [path for path in paths if counts[path] > 1]:
+    if twice := [path for name in Document.model_fields for path in fields.sources(name) if counts[path] > 1]:
         raise _invalid(f"two columns are named {twice[0]!r}")
     return keys
 

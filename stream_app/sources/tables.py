@@ -24,7 +24,7 @@ def header_cells(line: str, delimiter: str) -> list[str]:
 def read_rows(
     lines: Iterable[str], header_line: int, delimiter: str, header: list[str], strict: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
-    """The rows in the lines after a header, with their line numbers, but no blank rows or repeated headers."""
+    """The rows after a header, with their line numbers, but no blank rows or repeated headers."""
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     number, names = header_line + 1, [name.casefold() for name in header]
     try:

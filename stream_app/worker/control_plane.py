@@ -34,11 +34,13 @@ class ControlPlane:
         metrics: Metrics,
         worker_id: str,
         parser: str | None = None,
+        summary_only: bool = False,
     ) -> None:
         self.routing = Routing(initial)
         self._kafka = kafka
         self._initial = initial
         self._parser = parser
+        self._summary_only = summary_only
         self._metrics = metrics
         self._reporter = StatusReporter(kafka, self.status)
         self._clients = AsyncExitStack()
@@ -52,7 +54,7 @@ class ControlPlane:
             reader = await clients.enter_async_context(open_reader(self._kafka, self._kafka.control_topic))
             await self._check_topic()
             self._log = ControlLog(reader)
-            self._loader = Loader(self._log, self._initial, self._parser)
+            self._loader = Loader(self._log, self._initial, self._parser, self._summary_only)
             await self._log.read_to_end()
             routing = await self._loader.load()
             # More messages may have arrived while the first models were being built.

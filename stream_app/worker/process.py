@@ -44,7 +44,10 @@ class Worker:
         self._metrics.stalled.set_function(lambda: self._stalled)
         name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:4]}"
         initial = load_model(settings.model, settings.parser)
-        self._control = ControlPlane(settings.kafka, initial, self._metrics, name, settings.parser)
+        self._summary_only = bool(settings.defaults.summary_only)
+        self._control = ControlPlane(
+            settings.kafka, initial, self._metrics, name, settings.parser, self._summary_only
+        )
         self._signer = Signer(settings) if settings.stories else None
         stage = SummarizingStage(settings, self._metrics, lambda: self._control.routing, self._signer)
         self._streams = [StreamProcessor(settings, settings.kafka.documents_topics, stage, self._metrics)]
@@ -118,7 +121,8 @@ class Worker:
         async with AsyncExitStack() as started:
             started.push_async_callback(self._control.stop)
             if self._signer:
-                await asyncio.to_thread(warm_up_stories, self._control.routing.default, self._signer.encoder)
+                model, encoder = self._control.routing.default, self._signer.encoder
+                await asyncio.to_thread(warm_up_stories, model, encoder, self._summary_only)
             for stream in self._streams:
                 await stream.start()
                 started.push_async_callback(stream.close)

@@ -11,7 +11,7 @@ TEXT = "The ferry left. The ferry came back. The ferry left again. The ferry san
 
 def test_flags_go_over_variables_and_those_over_the_file(tmp_path, monkeypatch):
     (file := tmp_path / "muse.toml").write_text(
-        'broker = "for.other.commands:1"\nfield = "text=body"\nmax-sentences = 1\ninclude-text = true\nrecords = "a"'
+        'broker = "others:1"\nfield = "text=body"\nmax-sentences = 1\ninclude-text = true\nrecords = "a"'
     )
 
     def sentences(*flags):

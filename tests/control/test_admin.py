@@ -95,7 +95,7 @@ async def test_waiting_fails_when_a_live_worker_does_not_switch(embedded_kafka, 
 
 async def test_waiting_fails_when_a_worker_refuses_a_model_published_earlier(embedded_kafka, monkeypatch):
     async with open_control(embedded_kafka) as admin, running_plane(embedded_kafka):
-        monkeypatch.setattr(loader, "warm_up", lambda model: 1 / 0)
+        monkeypatch.setattr(loader, "warm_up", lambda *_: 1 / 0)
         assert await admin.wait(await admin.publish(model_file("a")), timeout=120) == ["w1"]
         with pytest.raises(UserError, match=r"w1 refused it \(cannot run a@.*ZeroDivisionError"):
             await admin.wait(await admin.activate("a"), timeout=120)

@@ -102,7 +102,7 @@ def test_a_tombstone_is_refused():
 def test_a_message_does_not_quote_the_document():
     secret = "secret\x1b " * 500
     for value in (
-        {"text": [secret]},
+        {"text": {"body": secret}},
         {"text": "Hi", "format": secret},
         {"text": "Hi", "options": {secret: 1}},
     ):

@@ -41,7 +41,7 @@ def test_each_schema_is_valid_and_has_examples_that_fit_it_and_the_code(name):
 @pytest.mark.parametrize(
     ("name", "wrong"),
     [
-        ("document", {"title": "No text"}),
+        ("document", {"id": "no text"}),
         ("document", {"text": "A", "options": {"max_word": 5}}),
         ("document", {"text": "A", "options": {"ratio": 2}}),
         ("control", {"terms": ["no type"]}),

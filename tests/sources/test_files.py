@@ -173,9 +173,9 @@ def test_a_page_gives_its_title(read, name):
 
 
 def test_a_file_of_another_kind_gets_one_message(read):
-    [problem] = read("id,text\n1,A\n2,B\n", "f.csv")
+    [problem] = read("Some words\nand more\n", "f.log")
     assert "--plain-text" in problem
-    assert texts(read("A\nB", "f.csv", plain_text=True)) == ["A\nB"]
+    assert texts(read("A\nB", "f.log", plain_text=True)) == ["A\nB"]
 
 
 def test_a_folder_is_read_in_order_and_tells_what_it_skips(tmp_path):

@@ -15,7 +15,7 @@ LAST = {"type": "model", "activate": True, "model": {"format": 1, "name": "last"
 BAD = {
     b"{not json": "invalid_json",
     b'{"text": "\xff"}': "invalid_encoding",
-    b'{"title": "no text"}': "empty_text",
+    b'{"id": "no text"}': "empty_text",
     b'{"text": " \\n"}': "empty_text",
     b'{"text": "Fine.", "options": {"max_words": -1}}': "invalid_option",
     None: "empty_text",

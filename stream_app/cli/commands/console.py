@@ -67,7 +67,7 @@ def console(
     token = Token.read(token_file)
     with listen(http_host, http_port) as listener:
         _prepare_marks(settings, corpus or [])
-        warm_up(load_model("default"))
+        warm_up(load_model("default"), bool(defaults.summary_only))
         start_logging()
         print(token.link(listener), flush=True)
         run_until_stopped(serve_console(settings, token.value, listener))

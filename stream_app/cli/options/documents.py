@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
 
+from stream_app.cli import second_core
 from stream_app.cli.options.groups import option_group
 from stream_app.errors import DocumentError, UserError
 
@@ -125,10 +126,14 @@ def build_defaults(
     include_text: Annotated[
         bool, flag("include-text", "Return the text that the offsets refer to.", DEFAULTS)
     ] = False,
+    summary_only: Annotated[
+        bool | None, flag("summary-only", "No headline and no keywords, which is faster.", DEFAULTS)
+    ] = None,
 ) -> Defaults:
     given = dict(locals())
     from stream_app.messages.document import Document
 
+    second_core.summary_only = bool(summary_only)
     try:
         return Document.checked({"text": "-", "options": given}).options
     except DocumentError as error:

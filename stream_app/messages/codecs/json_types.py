@@ -13,7 +13,7 @@ _MISSING_IN_PANDAS = ("NAType", "NaTType")
 
 
 def to_json_types(value: Any, room: int = exact_json.MAX_DEPTH) -> Any:
-    """NaN becomes null, and times become ISO 8601. Other libraries' types are known without importing them."""
+    """NaN becomes null, and times become ISO 8601. No other library is imported for its types."""
     if value is None or type(value) in (str, int, bool):
         return value
     if type(value).__name__ in _MISSING_IN_PANDAS:

@@ -8,7 +8,8 @@ from typing import Any
 
 from stream_app.errors import DocumentError
 from stream_app.messages.analyzed import analyze_document
-from stream_app.messages.field_map import Paths, by_preference, follow_first
+from stream_app.messages.document import is_blank
+from stream_app.messages.field_map import FieldMap, Paths, by_preference, follow_first
 from stream_app.messages.reader import MAX_BYTES, DocumentReader
 from stream_app.sources.files import KINDS, Files, suffix, walk
 from stream_app.sources.record import Record
@@ -34,8 +35,13 @@ class CorpusReader:
         self._fields = dict(fields or {})
         document_fields = {name: path for name, path in self._fields.items() if name not in TARGETS}
         self._mapping = DocumentReader(document_fields, max_bytes=max_bytes)
+        # A table's header is checked for the references' columns too.
+        columns = {
+            f"meta.{name}" if name in (*TARGETS, "meta") else name: path
+            for name, path in self._fields.items()
+        }
         self._files = Files(
-            encoding, max_bytes, max_html_bytes=self._mapping.limit.html, fields=self._mapping.fields
+            encoding, max_bytes, max_html_bytes=self._mapping.limit.html, fields=FieldMap(columns)
         )
 
     def read(self, paths: Iterable[Path], needs: Sequence[Target] = ()) -> list[Example]:
@@ -100,8 +106,8 @@ class CorpusReader:
         fields = record.fields()
         paths = self._fields if isinstance(record.body, bytes) else {}
         document = record.document(self._mapping)
-        if paths is self._fields and document.text == document.title:
-            raise DocumentError("empty_text", '"text" is missing, or only repeats the title')
+        if paths is self._fields and is_blank(self._mapping.fields.apply(fields).get("text")):
+            raise DocumentError("empty_text", '"text" is missing, and a title alone is nothing to train on')
         find = _in_columns if KINDS.get(suffix(Path(record.file))) == "csv" else _in_object
         summaries, headlines = (_references(find(fields, each, paths.get(each)), each) for each in TARGETS)
         return Example(corpus, analyze_document(document), summaries, headlines)

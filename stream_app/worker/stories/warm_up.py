@@ -18,9 +18,10 @@ _LATER = (
 )
 
 
-def warm_up_stories(model: Model, encoder: Encoder | None = None) -> None:
+def warm_up_stories(model: Model, encoder: Encoder | None = None, summary_only: bool = False) -> None:
     """Runs a report, its copy, a later report and an update through an engine, and restores that."""
-    pipeline, engine, saved = Pipeline(model), StoryEngine(StorySettings()), SavedState()
+    pipeline = Pipeline(model, summary_only=summary_only)
+    engine, saved = StoryEngine(StorySettings()), SavedState()
     for name, title, text in (
         ("first", "Flood closes Tarn bridge", _FIRST),
         ("copy", "Tarn bridge closed", _FIRST),
