@@ -5,6 +5,8 @@ import logging
 import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, errors
@@ -13,7 +15,8 @@ from aiokafka.conn import collect_hosts, create_conn
 
 from stream_app.errors import UserError
 from stream_app.kafka.protocol.patches import InvalidRecordError, patch_aiokafka
-from stream_app.kafka.settings import KafkaSettings, Security
+from stream_app.kafka.protocol.sasl import TokenError, TokenUnavailable
+from stream_app.kafka.settings import KafkaSettings, OAuth, Security
 
 CONNECT_SECONDS = 15
 # How soon a producer or a consumer group sees added partitions.
@@ -136,10 +139,14 @@ async def _diagnose(kafka: KafkaSettings) -> UserError:
     """aiokafka only logs why it could not connect, so connect once more and look."""
     options = _connection(kafka)
     host, port, _ = collect_hosts(options.pop("bootstrap_servers"), randomize=False)[0]
+    if tokens := options["sasl_oauth_token_provider"]:
+        tokens.forget()  # Only the refusal of a fresh token is final.
     try:
         (await create_conn(host, port, request_timeout_ms=5000, **options)).close()
     except ssl.SSLCertVerificationError as error:
         return UserError(f"the certificate of {kafka.broker} is not trusted: {error.verify_message}")
+    except TokenError as error:
+        return (BrokerUnreachable if isinstance(error, TokenUnavailable) else UserError)(error.args[0])
     except errors.BrokerResponseError as error:
         return UserError(f"{kafka.broker} refused the SASL login ({type(error).__name__})")
     except (errors.KafkaError, ssl.SSLError, ConnectionResetError):
@@ -162,14 +169,27 @@ def _connection(kafka: KafkaSettings) -> dict[str, Any]:
         "sasl_mechanism": security.sasl_mechanism or "PLAIN",
         "sasl_plain_username": security.sasl_username,
         "sasl_plain_password": security.sasl_password,
+        "sasl_oauth_token_provider": _token_provider(security.oauth) if security.oauth != OAuth() else None,
     }
 
 
-def _tls_context(security: Security) -> ssl.SSLContext:
+@cache
+def _token_provider(settings: OAuth) -> Any:
+    # Imported here, because its HTTP client would slow the start of every command.
+    from stream_app.kafka.oauth import TokenProvider
+
+    return TokenProvider(settings, _trusting(settings.ca_file))
+
+
+def _trusting(ca_file: Path | None) -> ssl.SSLContext:
     try:
-        context = ssl.create_default_context(cafile=security.tls_ca_file)
+        return ssl.create_default_context(cafile=ca_file)
     except OSError as error:
-        raise UserError(f"cannot load PEM certificates from {security.tls_ca_file}: {error}") from error
+        raise UserError(f"cannot load PEM certificates from {ca_file}: {error}") from error
+
+
+def _tls_context(security: Security) -> ssl.SSLContext:
+    context = _trusting(security.tls_ca_file)
     if security.tls_cert_file:
         try:
             # With no password at all, OpenSSL would prompt for one.

@@ -3,12 +3,53 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from stream_app.errors import UserError
 
-SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
+SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER")
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
 _TOPIC = re.compile(r"[\w.-]{1,249}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class OAuth:
+    """Where the tokens of SASL/OAUTHBEARER come from: a file, or an identity provider."""
+
+    token_file: Path | None = None
+    token_url: str = ""
+    client_id: str = ""
+    client_secret: str = field(default="", repr=False)
+    scope: str = ""
+    audience: str = ""
+    ca_file: Path | None = None
+    extensions: tuple[tuple[str, str], ...] = ()
+
+    def check(self) -> None:
+        client = (self.token_url, self.client_id, self.client_secret)
+        if any(client) if self.token_file else not all(client):
+            raise UserError(
+                "OAUTHBEARER needs either --oauth-token-file, or --oauth-token-url, --oauth-client-id and "
+                "a secret in --oauth-client-secret-file or MUSE_STREAM_OAUTH_CLIENT_SECRET"
+            )
+        if self.token_url and not _is_plain_url(self.token_url):
+            raise UserError("--oauth-token-url must begin with https:// or http://, and hold no login")
+        for name, value in self.extensions:
+            if not re.fullmatch("[A-Za-z]+=[ -~]+", f"{name}={value}") or name == "auth":
+                raise UserError("--oauth-extension must be NAME=VALUE, with only letters in the name")
+
+
+def _is_plain_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+    except ValueError:
+        return False
+    return url.scheme in ("http", "https") and _is_address(url.netloc)
+
+
+def _is_address(text: str) -> bool:
+    match = _ADDRESS.fullmatch(text)
+    return match is not None and 0 < int(match[1] or 1) < 65536
 
 
 @dataclass(frozen=True)
@@ -21,6 +62,7 @@ class Security:
     sasl_mechanism: str | None = None
     sasl_username: str | None = None
     sasl_password: str | None = field(default=None, repr=False)
+    oauth: OAuth = field(default_factory=OAuth)
 
     def __post_init__(self) -> None:
         if self.tls_key_file and not self.tls_cert_file:
@@ -28,7 +70,11 @@ class Security:
         if self.sasl_mechanism and self.sasl_mechanism not in SASL_MECHANISMS:
             raise UserError(f"--sasl-mechanism must be one of {', '.join(SASL_MECHANISMS)}")
         sasl = (self.sasl_mechanism, self.sasl_username, self.sasl_password)
-        if any(sasl) and not all(sasl):
+        if self.sasl_mechanism == "OAUTHBEARER":
+            self.oauth.check()
+        elif self.oauth != OAuth():
+            raise UserError("the --oauth settings need --sasl-mechanism OAUTHBEARER")
+        elif any(sasl) and not all(sasl):
             raise UserError(
                 "SASL needs --sasl-mechanism, --sasl-username, and a password in "
                 "--sasl-password-file or MUSE_STREAM_SASL_PASSWORD"
@@ -106,10 +152,8 @@ class KafkaSettings:
                 raise UserError(f"the topic {name} is given two roles; each needs a topic of its own")
 
     def _check_addresses(self) -> None:
-        for address in self.addresses:
-            match = _ADDRESS.fullmatch(address)
-            if not match or not 0 < int(match[1] or 9092) < 65536:
-                raise UserError("--broker must be HOST:PORT, or several with commas between them")
+        if not all(map(_is_address, self.addresses)):
+            raise UserError("--broker must be HOST:PORT, or several with commas between them")
 
 
 @dataclass(frozen=True)

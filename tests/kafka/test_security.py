@@ -1,20 +1,25 @@
 """Every command against a broker that wants TLS or SASL, and grants only what docs/security.md lists."""
 
 import asyncio
+import itertools
 import json
 import os
 import re
 import shutil
 import subprocess
+import time
 from types import SimpleNamespace
 
 import pytest
 from confluent_kafka import admin
 
+from stream_app.kafka.clients import open_admin
+from stream_app.kafka.settings import KafkaSettings, OAuth, Security
 from stream_app.kafka.topics import ensure_topics
 from tests.fixtures.backlog import numbered
 from tests.fixtures.brokers import ApacheKafka, consume, free_port, new_topics, produce, wait_for
 from tests.fixtures.control import until
+from tests.fixtures.oauth import SECRET, IdentityProvider, make_token
 from tests.fixtures.requirements import ROOT, require
 from tests.fixtures.webhooks import Server
 from tests.fixtures.workers import COMMAND, run_command
@@ -53,7 +58,11 @@ def broker_settings(folder, ports):
         f"ssl.truststore.location={folder}/ca.pem",
         "ssl.principal.mapping.rules=RULE:^CN=(.*)$/$1/",
         "listener.name.mutual.ssl.client.auth=required",
-        "listener.name.sasl.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512",
+        "listener.name.sasl.sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512,OAUTHBEARER",
+        f"listener.name.sasl.oauthbearer.sasl.jaas.config={login}.oauthbearer.OAuthBearerLoginModule "
+        'required unsecuredLoginStringClaim_sub="broker";',
+        # With this, the broker ends a connection when its token expires.
+        "listener.name.sasl.oauthbearer.connections.max.reauth.ms=3600000",
         f"listener.name.sasl.plain.sasl.jaas.config={login}.plain.PlainLoginModule required {users};",
         f"listener.name.sasl.scram-sha-512.sasl.jaas.config={login}.{scram}",
         "listener.name.clear.sasl.enabled.mechanisms=SCRAM-SHA-256",
@@ -70,13 +79,19 @@ def secured(tmp_path_factory):
     make_certificates(folder)
     (folder / "password").write_bytes(f"{PASSWORD}\r\n".encode("utf-8-sig"))
     ports = {name: free_port() for name in ("PLAINTEXT", "TLS", "MUTUAL", "SASL", "CLEAR")}
-    with ApacheKafka(folder, *broker_settings(folder, ports), port=ports["PLAINTEXT"]) as kafka:
+    (folder / "expired-token").write_text(make_token("worker", -60))
+    with (
+        IdentityProvider(certificate=folder / "broker.pem") as provider,
+        ApacheKafka(folder, *broker_settings(folder, ports), port=ports["PLAINTEXT"]) as kafka,
+    ):
         client = admin.AdminClient({"bootstrap.servers": kafka.address})
         for mechanism in (admin.ScramMechanism.SCRAM_SHA_256, admin.ScramMechanism.SCRAM_SHA_512):
             info = admin.ScramCredentialInfo(mechanism, 4096)
             users = [admin.UserScramCredentialUpsertion(role, info, PASSWORD.encode()) for role in ROLES]
             [done.result() for done in client.alter_user_scram_credentials(users).values()]
-        yield SimpleNamespace(folder=folder, ports=ports, address=kafka.address, admin=client)
+        yield SimpleNamespace(
+            folder=folder, ports=ports, address=kafka.address, admin=client, token_url=provider.url
+        )
 
 
 def documented_acls(prefix):
@@ -105,7 +120,11 @@ def login(secured, kafka, way, role, **changes):
     tls = {"TLS_CA_FILE": folder / "ca.pem"}
     sasl = {"SASL_MECHANISM": way, "SASL_USERNAME": role}
     key = {"TLS_CERT_FILE": folder / f"{role}.pem", "TLS_KEY_FILE": folder / f"{role}.key"}
+    bearer = {**tls, "SASL_MECHANISM": "OAUTHBEARER", "OAUTH_EXTENSION": "logicalCluster=a,pool=b"}
+    client = {"OAUTH_TOKEN_URL": secured.token_url, "OAUTH_CLIENT_ID": role, "OAUTH_CLIENT_SECRET": SECRET}
     listener, settings = {
+        "OAUTHBEARER": ("SASL", {**bearer, **client, "OAUTH_CA_FILE": folder / "ca.pem"}),
+        "token-file": ("SASL", {**bearer, "OAUTH_TOKEN_FILE": folder / "expired-token"}),
         "tls": ("TLS", tls),
         "mutual": ("MUTUAL", {**tls, **key, "TLS_KEY_PASSWORD": PASSWORD}),
         "PLAIN": ("SASL", {**tls, **sasl, "SASL_PASSWORD": PASSWORD}),
@@ -116,7 +135,7 @@ def login(secured, kafka, way, role, **changes):
     return {f"MUSE_STREAM_{name}": str(value) for name, value in settings.items()}
 
 
-@pytest.mark.parametrize("way", ["tls", "mutual", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"])
+@pytest.mark.parametrize("way", ["tls", "mutual", "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"])
 def test_every_command_works_with_the_documented_acls(secured, kafka, start_worker, tmp_path, way):
     def run(role, *arguments, stdin=""):
         result = run_command(None, *arguments, env=login(secured, kafka, way, role), stdin=stdin)
@@ -146,6 +165,9 @@ def test_every_command_works_with_the_documented_acls(secured, kafka, start_work
     [
         ("PLAIN", {"SASL_PASSWORD": "wrong"}, "refused the SASL login"),
         ("SCRAM-SHA-256", {"SASL_PASSWORD": "wrong"}, "refused the SASL login"),
+        ("OAUTHBEARER", {"OAUTH_CLIENT_SECRET": PASSWORD}, "no OAuth token (HTTP 401, invalid_client)"),
+        ("OAUTHBEARER", {"OAUTH_CA_FILE": ""}, "is not trusted; see --oauth-ca-file"),
+        ("token-file", {}, "refused the SASL login"),
         ("tls", {"TLS_CA_FILE": "", "TLS": "1"}, "is not trusted"),
         ("tls", {"TLS_CA_FILE": ""}, "check the TLS and SASL settings"),
         ("mutual", {"TLS_CERT_FILE": "", "TLS_KEY_FILE": ""}, "check the TLS and SASL settings"),
@@ -162,9 +184,42 @@ def test_a_worker_that_cannot_get_in_says_why(secured, kafka, start_worker, way,
     assert "Traceback" not in worker.log and PASSWORD not in worker.log
 
 
+def test_a_worker_outlives_its_tokens_and_an_outage_of_their_provider(secured, kafka, start_worker):
+    def summarize_more():
+        produce(kafka, kafka.documents_topics[0], [numbered(next(numbers))])
+        assert worker.process.poll() is None, worker.log
+
+    numbers = itertools.count()
+    with IdentityProvider(lifetime=4) as provider:
+        settings = login(secured, kafka, "OAUTHBEARER", "worker", OAUTH_TOKEN_URL=provider.url)
+        worker = start_worker(None, "--exactly-once", env=settings)
+        renewals = len(provider.forms) + 2
+        wait_for(lambda: summarize_more() or len(provider.forms) >= renewals, pause=0.2)
+        provider.answer = (503, {})
+        wait_for(lambda: summarize_more() or "TokenUnavailable" in worker.log, pause=0.2)
+        provider.lifetime, provider.answer = 3600, None
+        summaries = consume(kafka, kafka.summaries_topic, count := next(numbers))
+        assert len(summaries) == len({each.key for each in summaries}) == count
+        assert worker.stop() == 0 and SECRET not in worker.log
+
+
+async def test_a_connection_is_replaced_before_its_token_expires(secured, tmp_path):
+    """An admin client repeats no request, so it would fail if the broker hung up."""
+    (file := tmp_path / "token").write_text(make_token("reader", 3))
+    expiry = time.time() + 3
+    security = Security(
+        tls_ca_file=secured.folder / "ca.pem", sasl_mechanism="OAUTHBEARER", oauth=OAuth(file)
+    )
+    async with open_admin(KafkaSettings(f"127.0.0.1:{secured.ports['SASL']}", security=security)) as client:
+        assert (await client.describe_cluster())["brokers"]
+        file.write_text(make_token("reader"))
+        await asyncio.sleep(expiry + 0.1 - time.time())
+        assert (await client.describe_cluster())["brokers"]
+
+
 def test_a_hit_reaches_a_webhook_with_the_documented_acls(secured, kafka, start_worker, tmp_path):
     def as_role(role):
-        return login(secured, kafka, "PLAIN", role)
+        return login(secured, kafka, "OAUTHBEARER", role)
 
     async def notify():
         key = json.loads(alert.value)["key"]

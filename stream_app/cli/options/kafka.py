@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from stream_app.cli.options.documents import flag
 from stream_app.cli.options.groups import option_group
 from stream_app.errors import UserError
-from stream_app.kafka.settings import KafkaSettings, Security
+from stream_app.kafka.settings import KafkaSettings, OAuth, Security
 
 KAFKA = "Kafka"
 SECURITY = "Kafka security"
+OAUTH = "Kafka login with OAUTHBEARER"
 
 
 def _topic(role: str, more: str = "") -> Any:
@@ -21,7 +22,44 @@ def _file(name: str, text: str) -> Any:
     return flag(f"{name}-file", text, SECURITY, metavar="FILE")
 
 
+def _oauth(name: str, text: str, metavar: str) -> Any:
+    return flag(f"oauth-{name}", text, OAUTH, metavar=metavar, show_default=False)
+
+
+def build_oauth(
+    oauth_token_file: Annotated[
+        Path | None, _oauth("token-file", "A token that another program keeps fresh.", "FILE")
+    ] = None,
+    oauth_token_url: Annotated[str, _oauth("token-url", "Or where to ask for tokens.", "URL")] = "",
+    oauth_client_id: Annotated[str, _oauth("client-id", "Who asks.", "ID")] = "",
+    oauth_client_secret_file: Annotated[
+        Path | None, _oauth("client-secret-file", "Or set MUSE_STREAM_OAUTH_CLIENT_SECRET.", "FILE")
+    ] = None,
+    oauth_scope: Annotated[str, _oauth("scope", "The scopes to ask for.", "TEXT")] = "",
+    oauth_audience: Annotated[str, _oauth("audience", "The audience to ask for.", "TEXT")] = "",
+    oauth_ca_file: Annotated[
+        Path | None, _oauth("ca-file", "PEM certificates to trust for that URL.", "FILE")
+    ] = None,
+    oauth_extension: Annotated[
+        list[str] | None, _oauth("extension", "Sent to the broker with the token. Repeatable.", "NAME=VALUE")
+    ] = None,
+) -> OAuth:
+    pairs = (pair.strip().partition("=") for each in oauth_extension or () for pair in each.split(","))
+    return OAuth(
+        token_file=oauth_token_file,
+        token_url=oauth_token_url.strip(),
+        client_id=oauth_client_id,
+        client_secret=read_secret(oauth_client_secret_file, "MUSE_STREAM_OAUTH_CLIENT_SECRET") or "",
+        scope=oauth_scope,
+        audience=oauth_audience,
+        ca_file=oauth_ca_file,
+        extensions=tuple((name, value) for name, _, value in pairs if name or value),
+    )
+
+
+@option_group("oauth", build_oauth)
 def build_kafka(
+    oauth: OAuth,
     broker: Annotated[
         str, flag("broker", "A broker, or several with commas.", KAFKA, metavar="HOST:PORT")
     ] = "localhost:9092",
@@ -41,7 +79,10 @@ def build_kafka(
         Path | None, _file("tls-key-password", "Or set MUSE_STREAM_TLS_KEY_PASSWORD.")
     ] = None,
     sasl_mechanism: Annotated[
-        str | None, flag("sasl-mechanism", "PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.", SECURITY, metavar="NAME")
+        str | None,
+        flag(
+            "sasl-mechanism", "PLAIN, SCRAM-SHA-256, SCRAM-SHA-512 or OAUTHBEARER.", SECURITY, metavar="NAME"
+        ),
     ] = None,
     sasl_username: Annotated[
         str | None, flag("sasl-username", "Who logs in.", SECURITY, metavar="NAME")
@@ -59,6 +100,7 @@ def build_kafka(
         sasl_mechanism=sasl_mechanism and sasl_mechanism.upper(),
         sasl_username=sasl_username,
         sasl_password=read_secret(sasl_password_file, "MUSE_STREAM_SASL_PASSWORD"),
+        oauth=oauth,
     )
     inputs = tuple(",".join(documents_topic or ()).replace(",", " ").split())
     outputs = (summaries_topic, dead_letters_topic, control_topic, status_topic)

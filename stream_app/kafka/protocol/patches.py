@@ -11,6 +11,7 @@ from aiokafka.consumer import fetcher
 from aiokafka.protocol.metadata import MetadataRequest
 
 from stream_app.kafka.protocol.batches import Batches
+from stream_app.kafka.protocol.sasl import patch_sasl
 
 MISSING_TOPIC_SECONDS = 0.25
 
@@ -23,6 +24,7 @@ class InvalidRecordError(errors.BrokerResponseError):  # type: ignore[misc]
 
 @cache
 def patch_aiokafka() -> None:
+    patch_sasl()
     fetcher.MemoryRecords = Batches
     errors.kafka_errors[InvalidRecordError.errno] = InvalidRecordError
     # Otherwise a client that merely asks about a deleted topic creates it, with the broker's defaults.
