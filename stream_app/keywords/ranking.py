@@ -1,184 +1,175 @@
-"""A document's keywords: its highest-scoring words, each with the name or collocation around it."""
+"""A document's keywords: the names and noun phrases around its highest-scoring words."""
 
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from stream_app.features.topic.background import Background
 from stream_app.features.topic.collocations import is_own_dot
-from stream_app.features.topic.term_weights import COUNT, FIRST, TermWeights, is_name, weigh_terms
-from stream_app.jit.compiler import Floats, Hashes, Ints, kernel, kernel_helper
-from stream_app.keywords.foreign_words import is_foreign_function_word, with_foreign_function_words
-from stream_app.text.analysis import (
-    CAPITALIZED,
-    HAS_DIGIT,
-    MAYBE_FOREIGN,
-    SHORTENED,
-    AnalyzedText,
-    TextArrays,
+from stream_app.features.topic.term_weights import TermWeights, is_hiragana, weigh_terms
+from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.products import Singles
+from stream_app.keywords.candidates import CANDIDATES, END, HEAD, USES, Candidates, find_candidates
+from stream_app.keywords.lexicon import (
+    ALWAYS_INFLECTS,
+    CONSTRUCT,
+    HAS_PREFIXES,
+    KINDS,
+    MONTH,
+    RANK,
+    TIME,
+    VAGUE,
+    WRITES_SYLLABLES,
+    Lexicon,
+    lexicon_for,
 )
-from stream_app.text.language.grammar import PLAIN, POSTPOSITION, Grammar, grammar_of, look_up
+from stream_app.keywords.phrases import list_contexts, retag_korean_places, tagged_phrase, untagged_phrase
+from stream_app.keywords.roles import COMMON, NAME
+from stream_app.keywords.terms import ARTICLE, GROUP, LOST
+from stream_app.keywords.words import FIRST_CASELESS, Words
+from stream_app.text.analysis import (
+    ALL_CAPITALS,
+    FUNCTION_WORD,
+    SHORTENED,
+    UNSPACED_WORD,
+    AnalyzedText,
+)
+from stream_app.text.syntax.labels import TAGS
+from stream_app.text.syntax.tagger import tag_chances
+from stream_app.text.truncation import collapse
 from stream_app.text.unicode.characters import FOLDS
 from stream_app.text.unicode.folding import ADDEND
+from stream_app.text.words.joined import whole_word
 
-FEWEST, MOST = 5, 8
+MOST = 8
 
-_CANDIDATES = 20
-_LONGEST_WORDS, _LONGEST_CHARS = 6, 48
-_WEAK = 0.03  # after the first FEWEST keywords, one with less than this share of the best score ends the list
-# A candidate's first word, the word after its last, and its highest-scoring word.
-_FIRST, _END, _HEAD = range(3)
-# The particles in the capturing group also end many nouns, as in 전문가 and 고양이.
-_KOREAN_PARTICLE = regex.compile(
-    r"(?<=\w\w)(?:(?:에서|에게|으로|부터|까지|에)는?|[를은는]|(?<![마가])을|([이가의와과]))$"
-)
+_LONGEST_CHARS = 48
+_ENOUGH, _WEAK = (
+    4,
+    0.17,
+)  # After so many keywords, one with less than this share of the best score ends the list.
+_EVERYDAY_CHARACTER = 400  # a rank
+_NO_TAGS = np.zeros((0, len(TAGS)), np.float32)
 
 
 class Keywords(NamedTuple):
-    text: AnalyzedText  # with the function words of any other language in it flagged too
+    text: AnalyzedText
     term_weights: TermWeights
     spellings: list[str]  # best first, as the source has them
 
 
 def find_keywords(text: AnalyzedText, background: Background) -> Keywords:
-    term_weights = weigh_terms(text, background)
-    spellings, suspects = _best_phrases(text, term_weights)
-    # Few documents quote another language at length, so only those pay for a second pass.
-    if any(is_foreign_function_word(text, term_weights, term) for term in suspects):
-        text = with_foreign_function_words(text, term_weights)
-        term_weights = weigh_terms(text, background)
-        spellings, _ = _best_phrases(text, term_weights)
-    return Keywords(text, term_weights, spellings)
-
-
-def _best_phrases(text: AnalyzedText, term_weights: TermWeights) -> tuple[list[str], list[int]]:
-    """The keywords, and the terms at their ends that may be function words of another language."""
-    chosen = np.empty((MOST, 5), np.int32)
-    count = _find(text.arrays, FOLDS, term_weights, grammar_of(text.language, text.script), chosen)
-    rows = chosen[:count].tolist()
-    keywords = [text.source[start:end] for _, _, start, end, _ in rows]
-    if text.language == "ko":
-        keywords = list(dict.fromkeys(_without_particle(keyword, text.source) for keyword in keywords))
-    return keywords, [row[4] for row in rows if row[4] >= 0]
-
-
-def _without_particle(keyword: str, source: str) -> str:
-    """Drop a final particle. An ambiguous one is dropped only if the text also has the word without it."""
-    particle = _KOREAN_PARTICLE.search(keyword)
-    stem = keyword[: particle.start()] if particle else keyword
-    return keyword if particle and particle[1] and source.count(stem) == source.count(keyword) else stem
+    weights, lexicon = weigh_terms(text, background), lexicon_for(text.language)
+    found = Candidates(*find_candidates(text.arrays, text.story_starts, weights, lexicon, FOLDS))
+    rows = np.zeros(len(text.terms), np.int32)
+    words = Words(text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags)
+    contexts = list_contexts(words, text.first_words, found.spans, found.roles, rows)
+    tags = tag_chances(text, contexts[0], contexts[1])
+    tags = _NO_TAGS if tags is None else np.ascontiguousarray(tags)
+    chosen = _choose(words, lexicon, FOLDS, found, tags, rows)
+    return Keywords(text, weights, [collapse(text.source[start:end]) for _, _, start, end in chosen.tolist()])
 
 
 @kernel
-def _find(text: TextArrays, folds: Hashes, term_weights: TermWeights, grammar: Grammar, chosen: Ints) -> int:
-    scores, candidates = np.zeros(_CANDIDATES + 1), np.zeros((_CANDIDATES + 1, 3), np.int32)
-    places = np.zeros(len(text.term_flags), np.int32)
-    _rank(text, term_weights, scores, candidates, places)
-    _extend_to_phrases(text, term_weights.joined, candidates, places)
-    return _choose(text, folds, grammar, scores, candidates, chosen)
+def _choose(
+    text: Words, lexicon: Lexicon, folds: Hashes, found: Candidates, tags: Singles, rows: Ints
+) -> Ints:
+    """A row for each keyword: its span in words, and in offsets."""
+    chosen, count, best = np.zeros((MOST, 4), np.int32), 0, 0.0
+    if len(tags) and lexicon.traits & ALWAYS_INFLECTS:
+        retag_korean_places(text, found.terms, tags, rows)
+    for place in range(CANDIDATES):
+        if count == MOST or found.scores[place] <= _WEAK * best * (count >= _ENOUGH):
+            break
+        if not found.spans[place, END]:
+            continue
+        if len(tags):
+            first, end = tagged_phrase(text, lexicon, found, tags, rows, place)
+        else:
+            first, end = untagged_phrase(text, found, place)
+        if first == end or not _can_stand(text, lexicon, found, first, end):
+            continue
+        is_stray = (
+            text.word_flags[first] & UNSPACED_WORD and text.word_ends[first] - text.word_starts[first] == 1
+        )
+        if is_stray and found.spans[place, USES] < 2:
+            continue
+        start, stop = _offsets(text, lexicon, found.terms, first, end)
+        is_new = not _repeats(text, folds, found, chosen[:count], first, end, found.spans[place, HEAD])
+        if is_new and 1 < stop - start <= _LONGEST_CHARS:
+            chosen[count, 0], chosen[count, 1], chosen[count, 2], chosen[count, 3] = first, end, start, stop
+            count, best = count + 1, max(best, found.scores[place])
+    return chosen[:count]
 
 
 @kernel_helper
-def _rank(
-    text: TextArrays, term_weights: TermWeights, scores: Floats, candidates: Ints, places: Ints
-) -> None:
-    """List the best terms by score. `places` gets each listed term's place in the list, plus one."""
-    weights, stats, _ = term_weights
-    for i in range(len(text.title_terms)):
-        places[text.title_terms[i]] = -1
-    for term in range(len(weights)):
-        word = stats[FIRST, term] - 1
-        # News names its subject early.
-        boost = 1 + 30 / (31 + word) + 0.3 * is_name(stats, term) - 0.6 * places[term]
-        score, place = weights[term] * stats[COUNT, term] * boost * boost * boost * boost, _CANDIDATES
-        if score > scores[_CANDIDATES - 1] and word >= 0 and not _is_number(text.word_flags[word]):
-            while place and score > scores[place - 1]:
-                candidates[place, _HEAD], scores[place] = candidates[place - 1, _HEAD], scores[place - 1]
-                place -= 1
-            candidates[place, _HEAD], scores[place] = word, score
-    for place in range(_CANDIDATES):
-        if scores[place]:
-            word = candidates[place, _HEAD]
-            candidates[place, _FIRST], candidates[place, _END] = word, word + 1
-            places[text.terms[word]] = place + 1
-
-
-@kernel_helper
-def _is_number(flags: int) -> bool:
-    return flags & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT
-
-
-@kernel_helper
-def _extend_to_phrases(text: TextArrays, joined: Ints, candidates: Ints, places: Ints) -> None:
-    end = 0
-    while end < len(joined):
-        first, end = end, end + 1
-        while end < len(joined) and joined[end]:
-            end += 1
-        chars = text.word_ends[end - 1] - text.word_starts[first]
-        is_phrase = 1 < end - first <= _LONGEST_WORDS and chars <= _LONGEST_CHARS
-        for word in range(first, end if is_phrase and not _is_number(text.word_flags[first]) else first):
-            place = places[text.terms[word]] - 1
-            if place >= 0 and word >= candidates[place, _HEAD]:
-                # A whole name is better than a part of it, and than the name with all its titles.
-                length = candidates[place, _END] - candidates[place, _FIRST]
-                if length == 1 or (length > 3 and end - first < length):
-                    candidates[place, _FIRST], candidates[place, _END] = first, end
-                    candidates[place, _HEAD] = word
-
-
-@kernel_helper
-def _is_form_of(codes: Ints, folds: Hashes, start: int, end: int, other: int, other_end: int) -> bool:
-    """Whether the longer word starts with the shorter one's stem, in some scripts after a prefix."""
-    if end - start > other_end - other:
-        start, end, other, other_end = other, other_end, start, end
-    is_compact = codes[start] >= 0x3000
-    stem = min(2 if is_compact else 5, end - start - (end - start > 4))
-    has_prefixes = is_compact or 0x590 <= codes[start] < 0x700 or 0x1200 <= codes[start] < 0x1380
-    if stem < (2 if is_compact else 3) and other_end - other > stem:
+def _can_stand(text: Words, lexicon: Lexicon, found: Candidates, first: int, end: int) -> bool:
+    """Not a date, a measure, a bound form, one syllable of a word, or a Japanese word with its ending."""
+    kinds = found.terms[text.terms[end - 1], KINDS]
+    is_syllable = lexicon.traits & WRITES_SYLLABLES > 0 and end - first == 1
+    if found.roles[end - 1] == NAME:
+        is_plain = text.term_flags[text.terms[first]] & (FUNCTION_WORD | SHORTENED)
+        is_plain = is_plain and not text.word_flags[first] & ALL_CAPITALS
+        is_plain = is_plain or (is_syllable and found.terms[text.terms[first], RANK])
+        return bool(end - first > 1 or not (is_plain or kinds & (VAGUE | MONTH)))
+    if kinds & (TIME | MONTH | CONSTRUCT) or (
+        kinds & VAGUE and (end - first == 1 or found.roles[first] < COMMON)
+    ):
         return False
-    for shift in range(min(4, other_end - other - stem + 1) if has_prefixes else 1):
-        same = 0
-        while (
-            same < stem and folds[codes[start + same], ADDEND] == folds[codes[other + shift + same], ADDEND]
-        ):
-            same += 1
-        if same == stem:
+    if _may_be_word_part(text, found, first - 1, first) or _may_be_word_part(text, found, end, end):
+        return False
+    return not (is_syllable or is_hiragana(text.codes[text.word_ends[end - 1] - 1]))
+
+
+@kernel_helper
+def _may_be_word_part(text: Words, found: Candidates, word: int, second: int) -> bool:
+    """A dictionary leaves stray characters beside the known parts of a name. `second` is the later word."""
+    if not 0 <= word < len(found.roles) or found.roles[word] != COMMON:
+        return False
+    touches = text.word_starts[second] == text.word_ends[second - 1]
+    is_everyday = 0 < found.terms[text.terms[word], RANK] < _EVERYDAY_CHARACTER
+    return bool(touches and text.word_ends[word] - text.word_starts[word] == 1 and not is_everyday)
+
+
+@kernel_helper
+def _offsets(text: Words, lexicon: Lexicon, terms: Ints, first: int, end: int) -> tuple[int, int]:
+    """Without particles, and with any sign or dot that is part of the last word."""
+    start, last_start = text.word_starts[first], text.word_starts[end - 1]
+    _, stop = whole_word(text.codes, text.word_starts, text.word_ends, text.word_flags, end - 1)
+    stop += is_own_dot(text.codes, last_start, stop)
+    if lexicon.traits & HAS_PREFIXES:
+        term = text.terms[first]
+        return start + terms[term, LOST] + terms[term, ARTICLE] * (end - first == 1), stop
+    # In most languages the words of a phrase agree, so the last cannot lose its ending alone.
+    loses_ending = end - first == 1 or lexicon.traits & ALWAYS_INFLECTS > 0
+    return start, stop - terms[text.terms[end - 1], LOST] * loses_ending
+
+
+@kernel_helper
+def _repeats(
+    text: Words, folds: Hashes, found: Candidates, chosen: Ints, first: int, end: int, head: int
+) -> bool:
+    """Whether an earlier keyword has the word that earned this one its place, or most of its other words."""
+    for earlier in range(len(chosen)):
+        shared = 2 * (first < chosen[earlier, 1] and chosen[earlier, 0] < end)
+        for word in range(first, end):
+            for other in range(chosen[earlier, 0], chosen[earlier, 1]):
+                if found.roles[word] >= COMMON and _are_forms(text, folds, found.terms, word, other):
+                    shared += 2 if word == head or chosen[earlier, 1] - chosen[earlier, 0] == 1 else 1
+        if shared >= min(2, end - first):
             return True
     return False
 
 
 @kernel_helper
-def _choose(
-    text: TextArrays, folds: Hashes, grammar: Grammar, scores: Floats, candidates: Ints, chosen: Ints
-) -> int:
-    """Fill `chosen`, skipping verbs, days, bare titles and near-duplicates.
-
-    A row holds a span in words, the same span in offsets, and a term that may be foreign (or -1).
-    """
-    codes, starts, ends = text.codes, text.word_starts, text.word_ends
-    terms, term_flags, count = text.terms, text.term_flags, 0
-    for place in range(_CANDIDATES):
-        first, end, head = candidates[place, _FIRST], candidates[place, _END], candidates[place, _HEAD]
-        if count == MOST or scores[place] <= _WEAK * scores[0] * (count >= FEWEST):
-            break
-        stop = ends[end - 1] + is_own_dot(codes, starts[end - 1], ends[end - 1])
-        role, _, is_ending = look_up(codes, folds, grammar, starts[head], stop)
-        is_new = end - first > 1 or role <= PLAIN or role >= POSTPOSITION
-        # An ending proves little about a name, or about the word that the text uses most.
-        is_new = is_new or (is_ending and (text.word_flags[head] & CAPITALIZED > 0 or place == 0))
-        is_new = is_new and (end - first > 1 or not term_flags[terms[head]] & SHORTENED)
-        shared = 0
-        for earlier in range(count if is_new else 0):
-            for other in range(chosen[earlier, 0], chosen[earlier, 1]):
-                for word in range(first, end):
-                    if _is_form_of(codes, folds, starts[word], ends[word], starts[other], ends[other]):
-                        shared += 1 + (word == head)
-        if is_new and shared < 2 and 1 < ends[end - 1] - starts[first] <= _LONGEST_CHARS:
-            chosen[count, 0], chosen[count, 1] = first, end
-            chosen[count, 2], chosen[count, 3] = starts[first], stop
-            outer = terms[first if term_flags[terms[first]] & MAYBE_FOREIGN else end - 1]
-            chosen[count, 4] = outer if term_flags[outer] & MAYBE_FOREIGN else -1
-            count += 1
-    return count
+def _are_forms(text: Words, folds: Hashes, terms: Ints, word: int, other: int) -> bool:
+    """Whether two words have one stem, or differ only towards their ends."""
+    if terms[text.terms[word], GROUP] == terms[text.terms[other], GROUP]:
+        return True
+    start, other_start = text.word_starts[word], text.word_starts[other]
+    shorter = min(text.word_ends[word] - start, text.word_ends[other] - other_start)
+    stem = min(shorter - (shorter > 4), max(5, shorter - 2))
+    for i in range(stem):
+        if folds[text.codes[start + i], ADDEND] != folds[text.codes[other_start + i], ADDEND]:
+            return False
+    return bool(stem > (3 if text.codes[start] < FIRST_CASELESS else 2))

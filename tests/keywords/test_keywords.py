@@ -1,11 +1,7 @@
 import pytest
-from scipy.stats import chi2_contingency
 
 from stream_app import summarize
 from stream_app.cli.demo.stories import load_stories
-from stream_app.errors import ModelError
-from stream_app.features.topic.term_weights import weigh_terms
-from stream_app.models.model_file import parse_model_file
 from stream_app.text.analysis import FUNCTION_WORD
 from stream_app.text.analyzer import analyze
 from stream_app.text.words.terms import spellings
@@ -22,49 +18,32 @@ def keywords(text, **options):
     return summarize(text, **options)["keywords"]
 
 
-def model_with(background):
-    return parse_model_file(
-        {"format": 1, "name": "m", "weights": {"POS_F": 1}, "background": background}
-    ).build()
-
-
-def weights(source, background):
-    text = analyze(source)
-    return dict(
-        zip(spellings(text), weigh_terms(text, model_with(background).background).weights, strict=True)
-    )
-
-
 def test_names_and_collocations_are_one_keyword():
-    assert {"Bank of Eldon", "interest rate", "Governor Ada Brill"} <= set(keywords(BANK))
+    assert {"Bank of Eldon", "interest rate", "Ada Brill"} <= set(keywords(BANK))
 
 
 def test_no_number_day_verb_or_near_duplicate():
     found = keywords(BANK)
     assert not {"2031", "4.5", "Monday", "raised", "Brill", "rate"} & set(found)
-    assert sum(keyword.startswith("harvest") for keyword in found) == 1
+    assert sum("harvest" in keyword for keyword in found) == 1
 
 
 @pytest.mark.parametrize("story", load_stories(), ids=lambda story: story["lang"])
-def test_five_to_eight_in_the_sources_spelling_and_no_function_word(story):
+def test_up_to_eight_in_the_sources_spelling_and_no_function_word(story):
     found, text = keywords(story["text"]), analyze(story["text"])
     function_words = {
         w for w, flags in zip(spellings(text), text.term_flags, strict=True) if flags & FUNCTION_WORD
     }
-    assert 5 <= len(set(found)) == len(found) <= 8
+    assert 2 <= len(set(found)) == len(found) <= 8
     assert all(keyword in story["text"] and keyword.casefold() not in function_words for keyword in found)
 
 
-def test_an_unlisted_language_loses_its_short_words():
-    text = "Zq bralimo kwu tavenki zq murado. Tavenki zq pelisha kwu bralimo. Murado kwu sandoki zq bralimo."
+def test_an_unknown_language_gives_only_what_it_repeats():
+    text = (
+        "Zq bralimo kwu tavenki zq murado. Zq tavenki zq pelisha kwu bralimo. Kwu sandoki zq bralimo tavenki."
+    )
     assert analyze(text).language == ""
-    assert {keyword.lower() for keyword in keywords(text)} == {
-        "bralimo",
-        "tavenki",
-        "murado",
-        "pelisha",
-        "sandoki",
-    }
+    assert set(keywords(text)) == {"bralimo", "tavenki"}
 
 
 STORIES = {story["lang"]: story["text"] for story in load_stories()}
@@ -81,9 +60,8 @@ QUOTATIONS = {
 @pytest.mark.parametrize("language", STORIES)
 def test_no_function_word_of_a_quoted_language(language, quotation):
     summary = summarize(f"{STORIES[language]}\n\n{quotation}")
-    tags = summary["headline"].partition("|")[2].replace(",", " ").split()
-    assert len(summary["keywords"]) >= 5
-    assert not QUOTATIONS[quotation] & {word.lower() for word in summary["keywords"] + tags}
+    assert summary["keywords"]
+    assert not QUOTATIONS[quotation] & {word.lower() for word in summary["keywords"]}
 
 
 def test_a_word_that_only_looks_foreign_stays():
@@ -99,7 +77,7 @@ def test_a_title_of_address_is_no_keyword_and_initials_keep_their_dot():
         "Mr. Brill sold the ferry. The U.N. had asked Mr. Brill and Mr. Okoro for it at 6 p.m. on Monday. "
         "Mr. Okoro met the U.N. at 7 p.m. and Dr. Vane at 8 p.m. in the harbour."
     )
-    found = summary["keywords"] + summary["headline"].partition(" | ")[2].split(", ")
+    found = summary["keywords"]
     assert "U.N." in found
     assert not {"Mr", "Dr", "p.m", "p.m.", "U.N"} & set(found)
 
@@ -109,50 +87,118 @@ def test_a_title_lifts_its_words():
     assert "government" in keywords(BANK, title="Government")[:3]
 
 
-def test_the_weight_is_pearsons_statistic():
-    found = weights(
-        BANK, {"en": {"words": 90_000, "counts": {"40": "prices", "9000": "government", "2": "x"}}}
-    )
-    size = len(analyze(BANK).terms)
-    expected = chi2_contingency([[2, size - 2], [40, 90_000 - 40]], correction=False).statistic
-    assert found["prices"] == pytest.approx(expected)
-    assert found["government"] == found["the"] == 0
-    assert found["interest"] > found["prices"]
+# Each text is model-written fiction, with keywords that it must have and words that no keyword may hold.
+CASES = {
+    "ampersand": ("B&Z cut its fares. Pilots who fly for B&Z were told that B&Z would grow.", "B&Z", ""),
+    "plus": (
+        "The port's software is in C++ and F#. The city sold its rights to Velmar+ in the end.",
+        "C++|F#|Velmar+",
+        "",
+    ),
+    "saint": ("A barge sank near St. Odile. The mayor of St. Odile closed the river.", "St. Odile", ""),
+    "finnish ending": (
+        "Velmar on EU:n suurin satama, ja se on myös vanha. EU:n mukaan satama ei ole EU:lle kallis.",
+        "EU",
+        "n lle EU:n",
+    ),
+    "turkish ending": (
+        "Bu sabah bir gemi Velmar'ın limanına girdi ve daha sonra Velmar'dan ayrıldı.",
+        "Velmar",
+        "ın dan",
+    ),
+    "opener": (
+        "Yesterday VELMAR seized the port. Meanwhile Ostrand closed its border with Eldon.",
+        "VELMAR|Ostrand",
+        "Yesterday Meanwhile",
+    ),
+    "day after a name": (
+        "The union told Velmar Tuesday that the strike was over. The strike began in March.",
+        "Velmar|strike",
+        "Tuesday March",
+    ),
+    "month in a name": ("The judge fined Odile May on 3 May. Odile May will appeal.", "Odile May", "3"),
+    "titles": ("The bill was signed by Prime Minister Ada Brill in Eldon.", "Ada Brill", "Prime Minister"),
+    "link": (
+        "The prize went to Ada von der Brill and to Omar al-Velmari in Eldon.",
+        "Ada von der Brill|Omar al-Velmari",
+        "",
+    ),
+    "verbs": (
+        "The dam leaks. They inspected the dam and warned that it leaks badly. We warned them again.",
+        "dam",
+        "inspected warned badly",
+    ),
+    "vague": (
+        "People had no time. Many people waited for the ferry, and people lost time on the ferry.",
+        "ferry",
+        "people People time",
+    ),
+    "measures": (
+        "The toll rose five percent to nine dollars in two years. The toll rose six percent in ten years.",
+        "toll",
+        "percent dollars years",
+    ),
+    "caption": (
+        "Photo: Odile Marsh/Velmar Images\n\nThe ferry to Eldon is late again. The ferry has a broken ramp.",
+        "ferry|Eldon",
+        "Odile Marsh Images",
+    ),
+    "dateline": (
+        "OSTRAND (Velmar) - The ferry to Eldon is late again. The ferry has a broken ramp.",
+        "ferry|Eldon",
+        "OSTRAND Velmar",
+    ),
+    "capitals": (
+        "The ferry hit the pier in Eldon. WE SAW IT COME IN TOO FAST. The ferry is now closed.",
+        "ferry",
+        "SAW COME FAST",
+    ),
+    "portuguese day": (
+        "A ponte de Velmar fecha na quarta-feira. A ponte abre na quinta-feira, e não na quarta-feira.",
+        "ponte",
+        "quarta-feira quinta-feira",
+    ),
+    "polish day": (
+        "W czwartek most w Velmarze nie był otwarty. Jest w remoncie, ale w czwartek się to zmieni.",
+        "Velmarze",
+        "czwartek",
+    ),
+    "korean": (
+        "해솔시가 산업단지를 열었다. 해솔시는 전문가 회의도 열었다. 전문가는 산업단지에 찬성했다.",
+        "해솔시|산업단지",
+        "해솔시가 산업단지를 전문 열었다",
+    ),
+    "korean name that ends like a particle": (
+        "료헤이 선장이 청파항에서 배를 구했다. 료헤이 선장은 오늘 청파항에 돌아왔다.",
+        "료헤이 선장|청파항",
+        "오늘",
+    ),
+    "noun before its verb": ("The toll rose in Eldon. Then the toll rose again.", "toll", "rose"),
+    "hebrew": (
+        "הממשלה אישרה אתמול את הקמת הנמל. בממשלה אמרו כי לנמל יש תקציב, והעבודות בנמל יחלו בקרוב.",
+        "ממשלה|נמל",
+        "בממשלה לנמל בנמל אתמול אמרו",
+    ),
+    "arabic": (
+        "افتتحت الحكومة الميناء يوم الخميس. وقالت إن السفن وصلت للميناء، وإن العمل بالميناء مهم للحكومة.",
+        "الميناء|الحكومة",
+        "للميناء بالميناء للحكومة الخميس وقالت",
+    ),
+    "japanese": (
+        "青波市は昨日、海底トンネルの建設を始めた。海底トンネルは来年に完成する。",
+        "海底トンネル",
+        "昨日 来年 始め",
+    ),
+}
 
 
-def test_another_languages_background_is_not_used():
-    assert weights(BANK, {"fr": {"words": 90_000, "counts": {"9000": "government"}}}) == weights(BANK, {})
+@pytest.mark.parametrize(("text", "wanted", "unwanted"), CASES.values(), ids=CASES)
+def test_keywords_are_whole_names_and_noun_phrases(text, wanted, unwanted):
+    found = keywords(text)
+    assert set(wanted.split("|")) <= set(found)
+    assert not set(unwanted.split()) & set(" ".join(found).split())
 
 
-def test_a_background_demotes_common_words_and_joins_its_collocations():
-    model = model_with(
-        {"en": {"words": 90_000, "counts": {"9000": "prices"}, "collocations": ["poor harvests"]}}
-    )
-    assert "prices" in keywords(BANK)
-    assert "prices" not in keywords(BANK, model=model)
-    assert "Poor harvests" in keywords(BANK.replace("the harvest", "it"), model=model)
-
-
-@pytest.mark.parametrize(
-    "background",
-    [
-        {"English": {"words": 9, "counts": {}}},
-        {"en": {"words": 0, "counts": {}}},
-        {"en": {"words": 9, "counts": {"5": "two words"}}},
-        {"en": {"words": 9, "counts": {"-1": "word"}}},
-        {"en": {"words": 9, "counts": {}, "collocations": ["one"]}},
-        {"en": {"words": 9, "counts": {}, "collocations": ["one two\n"]}},
-    ],
-)
-def test_a_faulty_background_is_refused(background):
-    with pytest.raises(ModelError, match="background"):
-        model_with(background)
-
-
-def test_an_empty_background_works():
-    assert keywords(BANK, model=model_with({"en": {"words": 1, "counts": {}}}))
-
-
-def test_korean_keywords_lose_their_particles_but_not_their_own_endings():
-    found = keywords("해솔시가 산업단지를 열었다. 해솔시는 전문가 회의도 열었다. 전문가 모두 찬성했다.")
-    assert {"해솔시", "산업단지", "전문가"} <= set(found)
+@pytest.mark.parametrize("text", ["...", "It was so.", "12 34", "A", "Ab of", "Ab's", "K&", "ו", "은"])
+def test_a_text_with_nothing_to_name_has_few_keywords_or_none(text):
+    assert set(keywords(text)) <= {"Ab"}

@@ -1,0 +1,112 @@
+"""Links the words that make one name or one term."""
+
+from stream_app.features.topic.collocations import HYPHENS, is_among
+from stream_app.features.topic.term_weights import COUNT, TermWeights, is_hiragana
+from stream_app.jit.compiler import Ints, kernel_helper
+from stream_app.keywords.lexicon import ALWAYS_INFLECTS, HAS_PREFIXES, JOINS_NOUNS, KINDS, LINK, RANK, VAGUE
+from stream_app.keywords.roles import BARRED, COMMON, NAME, OPENER
+from stream_app.keywords.terms import DEFINITE, LOST
+from stream_app.keywords.words import Words
+from stream_app.text.analysis import AFTER_PAUSE, CAPITALIZED, GLUED, HAS_DIGIT, UNSPACED_WORD
+from stream_app.text.words.joined import is_ending, whole_word
+
+# A word's link to the one before it.
+APART, SPACED, TIGHT = range(3)
+
+_SPACE, _NO_BREAK_SPACE, _DOT, _AMPERSAND = map(ord, " \xa0.&")
+_PLAINEST = 150  # a rank. Such words as "new" and "first" add nothing to a phrase.
+_LONGEST_ARTICLE = 3  # letters
+_FIRST_IDEOGRAPH = 0x3400
+
+
+@kernel_helper
+def link_words(text: Words, weights: TermWeights, terms: Ints, traits: int, roles: Ints, links: Ints) -> None:
+    codes, starts, ends, flags = text.codes, text.word_starts, text.word_ends, text.word_flags
+    whole_until = -1
+    for word in range(len(roles)):
+        if word <= whole_until:
+            roles[word - 1], roles[word], links[word] = NAME, NAME, TIGHT
+            continue
+        if roles[word] and flags[word] & CAPITALIZED:
+            whole_until, end = whole_word(codes, starts, ends, flags, word)
+            roles[word] = NAME if end > ends[word] else roles[word]
+        if not word or not roles[word - 1] or not roles[word] or links[word]:
+            continue
+        gap, mark = starts[word] - ends[word - 1], codes[ends[word - 1]]
+        left, right = roles[word - 1], roles[word]
+        is_spaced = gap == 1 and mark in (_SPACE, _NO_BREAK_SPACE)
+        if gap == 1 and not is_spaced:
+            if is_among(mark, HYPHENS):
+                # After a Japanese ideograph, the dot parts a title from a name.
+                links[word] = TIGHT * (
+                    not traits & JOINS_NOUNS or codes[ends[word - 1] - 1] < _FIRST_IDEOGRAPH
+                )
+            elif is_ending(codes, starts, ends, flags, word):
+                roles[word] = BARRED
+                # A plain noun completes the name, as in "Children's Hospital".
+                if word + 1 < len(roles) and left >= OPENER and roles[word + 1] == NAME:
+                    is_plain = terms[text.terms[word + 1], KINDS] & VAGUE > 0
+                    links[word] = links[word + 1] = TIGHT * (is_plain and starts[word + 1] == ends[word] + 1)
+        elif left >= OPENER and right >= OPENER:
+            is_initial = gap == 2 and mark == _DOT and ends[word - 1] - starts[word - 1] == 1
+            is_firm = gap == 3 and codes[starts[word] - 2] == _AMPERSAND
+            has_particle = traits & ALWAYS_INFLECTS and terms[text.terms[word - 1], LOST]
+            links[word] = SPACED * ((is_spaced or is_initial or is_firm) and not has_particle)
+        elif left == COMMON and right == COMMON:
+            # Japanese parts its phrases with hiragana, so the words between two of them belong together.
+            is_compound = traits & JOINS_NOUNS > 0 and not (
+                is_hiragana(codes[ends[word - 1] - 1]) or is_hiragana(codes[ends[word] - 1])
+            )
+            is_usual = weights.joined[word] > 0 or (is_compound and gap == 0)
+            links[word] = SPACED * (is_usual and may_join(text, terms, traits, word))
+        elif left >= OPENER and is_spaced and not flags[word] & (CAPITALIZED | HAS_DIGIT):
+            for each in range(word, _end_of_name_link(text, weights.stats, terms, roles, links, word)):
+                links[each] = SPACED
+
+
+@kernel_helper
+def may_join(text: Words, terms: Ints, traits: int, word: int) -> bool:
+    """Whether this common word and the one before it can be in one phrase."""
+    before, term = text.terms[word - 1], text.terms[word]
+    gap = text.word_starts[word] - text.word_ends[word - 1]
+    is_spaced = gap == 1 and text.codes[text.word_ends[word - 1]] == _SPACE
+    if gap and (not is_spaced or text.word_flags[word] & UNSPACED_WORD):
+        return False
+    # A particle begins a phrase or ends one. So does a word with no article after one that has it.
+    if (
+        terms[term if traits & HAS_PREFIXES else before, LOST]
+        or terms[before, KINDS] & ~terms[term, KINDS] & DEFINITE
+    ):
+        return False
+    return not (
+        terms[before, KINDS] & VAGUE
+        or 0 < terms[before, RANK] < _PLAINEST
+        or 0 < terms[term, RANK] < _PLAINEST
+    )
+
+
+@kernel_helper
+def _end_of_name_link(text: Words, stats: Ints, terms: Ints, roles: Ints, links: Ints, word: int) -> int:
+    """The word after the "Eldon" of "Bank of Eldon", "Ada von der Eldon" or "Ada al-Eldon", or 0."""
+    starts, ends, flags = text.word_starts, text.word_ends, text.word_flags
+    is_link, last = terms[text.terms[word], KINDS] & LINK > 0, word + 1
+    if (
+        is_link
+        and last < len(roles)
+        and roles[last] == BARRED
+        and not flags[last] & (CAPITALIZED | HAS_DIGIT)
+    ):
+        last += ends[last] - starts[last] <= _LONGEST_ARTICLE and starts[last] == ends[word] + 1
+    if (
+        last >= len(roles)
+        or roles[last] < OPENER
+        or starts[last] != ends[last - 1] + 1
+        or flags[last] & AFTER_PAUSE
+    ):
+        return 0
+    if not is_link:
+        return last + 1 if ends[word] - starts[word] == 2 and flags[last] & GLUED else 0
+    # "Ada Brill of Eldon" is two names, where the story also has one without the other.
+    before, after = text.terms[word - 1], text.terms[last]
+    is_full_name = links[word - 1] and not (terms[before, RANK] or terms[before, KINDS] & VAGUE)
+    return 0 if is_full_name and stats[COUNT, after] != stats[COUNT, before] else last + 1

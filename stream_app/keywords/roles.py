@@ -1,0 +1,120 @@
+"""Gives each word its role: part of a name, a word that a noun phrase may hold, or neither."""
+
+from stream_app.features.topic.term_weights import COUNT, LOWER, TermWeights, is_name
+from stream_app.jit.compiler import Ints, kernel_helper
+from stream_app.keywords.lexicon import CAPITALIZES_NOUNS, KINDS, MONTH, POSSESSED, RANK, TIME, TITLE, VAGUE
+from stream_app.keywords.terms import MAYBE_INFLECTED, SURELY_INFLECTED
+from stream_app.keywords.words import Words
+from stream_app.text.analysis import (
+    AFTER_PAUSE,
+    ALL_CAPITALS,
+    CAPITALIZED,
+    CLOSED_CLASS,
+    FUNCTION_WORD,
+    HAS_DIGIT,
+    IN_BRACKETS,
+    IN_DATELINE,
+    IN_QUOTES,
+    MAYBE_FOREIGN,
+    NOT_STORY,
+    OTHER_SCRIPT,
+    SHORTENED,
+)
+
+Sentences = tuple[Ints, Ints, Ints]  # their first words, flags and story starts
+
+OUTSIDE, BARRED, COMMON = range(3)  # OUTSIDE is for captions, bylines and the like.
+OPENER = 3  # It has a capital, but so would any word in its place.
+NAME = 4
+
+_DOT, _COLON, _DOLLAR = map(ord, ".:$")
+_LONGEST_NAME, _MOST_ACRONYMS = 6, 2  # words of a sentence that has no others
+
+
+@kernel_helper
+def assign_roles(
+    text: Words, sentences: Sentences, weights: TermWeights, terms: Ints, traits: int, roles: Ints
+) -> None:
+    first_words, sentence_flags, story_starts = sentences
+    flags, has_story = text.word_flags, False
+    for sentence in range(len(story_starts)):
+        has_story |= not sentence_flags[sentence] & NOT_STORY
+    for sentence in range(len(story_starts)):
+        first, end = first_words[sentence], first_words[sentence + 1]
+        if has_story and sentence_flags[sentence] & NOT_STORY:
+            continue
+        while first < end and (
+            text.word_starts[first] < story_starts[sentence] or flags[first] & IN_DATELINE
+        ):
+            first += 1
+        shows_names = _capitals_show_names(flags, first, end)
+        for word in range(first, end):
+            term = text.terms[word]
+            kinds, term_flags = terms[term, KINDS], text.term_flags[term]
+            is_inflected = kinds & SURELY_INFLECTED or (
+                kinds & MAYBE_INFLECTED and weights.stats[COUNT, term] < 2
+            )
+            if kinds & (TIME | TITLE | POSSESSED) or flags[word] & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT:
+                roles[word] = BARRED
+            elif flags[word] & CAPITALIZED and shows_names:
+                opens = word == first or (flags[word] & AFTER_PAUSE > 0 and _opens_clause(text, word))
+                roles[word] = _role_with_capital(text, weights.stats, terms, traits, word, opens)
+            elif term_flags & (FUNCTION_WORD | SHORTENED | OTHER_SCRIPT) or kinds & MONTH or is_inflected:
+                roles[word] = BARRED
+            else:
+                # "de" is a quoted language's function word, but "war" is also a word of this one.
+                is_foreign = term_flags & MAYBE_FOREIGN and (
+                    not terms[term, RANK] or text.word_ends[word] - text.word_starts[word] <= 2
+                )
+                is_counter = (
+                    flags[word - 1] & HAS_DIGIT and text.word_ends[word - 1] == text.word_starts[word]
+                )
+                is_barred = is_foreign or is_counter or flags[word] & IN_BRACKETS or not weights.weights[term]
+                roles[word] = BARRED if is_barred else COMMON
+
+
+@kernel_helper
+def _capitals_show_names(flags: Ints, first: int, end: int) -> bool:
+    """They do not in a sentence that is written in capitals, or with one on every word."""
+    capitals = shouted = 0
+    for word in range(first, end):
+        capitals += flags[word] & (CAPITALIZED | HAS_DIGIT) > 0
+        shouted += flags[word] & ALL_CAPITALS > 0
+    is_shouted = shouted > _MOST_ACRONYMS and 3 * shouted >= 2 * (end - first)
+    return not (is_shouted or capitals == end - first > _LONGEST_NAME)
+
+
+@kernel_helper
+def _opens_clause(text: Words, word: int) -> bool:
+    opens_quotation = text.word_flags[word] & ~text.word_flags[word - 1] & IN_QUOTES > 0
+    return bool(opens_quotation or text.codes[text.word_ends[word - 1]] == _COLON)
+
+
+@kernel_helper
+def _role_with_capital(text: Words, stats: Ints, terms: Ints, traits: int, word: int, opens: bool) -> int:
+    flags, term, end = text.word_flags, text.terms[word], text.word_ends[word]
+    kinds, term_flags, is_everyday = terms[term, KINDS], text.term_flags[term], terms[term, RANK] > 0
+    has_dot = end < len(text.codes) and text.codes[end] == _DOT
+    before = 0 if opens else flags[word - 1]
+    after = 0 if has_dot or word + 1 == len(flags) or flags[word + 1] & AFTER_PAUSE else flags[word + 1]
+    if kinds & MONTH and (after & HAS_DIGIT or not before & CAPITALIZED):
+        return BARRED
+    if flags[word] & (ALL_CAPITALS | HAS_DIGIT):
+        return BARRED if end < len(text.codes) and text.codes[end] == _DOLLAR else NAME  # as in "US$"
+    if term_flags & SHORTENED and has_dot:
+        return BARRED
+    # "Prime" and "Foreign" are parts of the title after them.
+    if is_everyday and after & ~before & CAPITALIZED and terms[text.terms[word + 1], KINDS] & TITLE:
+        return BARRED
+    neighbours = before & after if term_flags & CLOSED_CLASS else before | after
+    if term_flags & FUNCTION_WORD and not kinds & MONTH and (opens or not neighbours & CAPITALIZED):
+        return BARRED
+    if traits & CAPITALIZES_NOUNS:
+        return OPENER if is_name(stats, term) or not stats[LOWER, term] else BARRED
+    if not opens or (is_name(stats, term) and not is_everyday):
+        return NAME
+    if is_name(stats, term) or after & CAPITALIZED:
+        return OPENER
+    if (kinds & (MAYBE_INFLECTED | SURELY_INFLECTED) and stats[COUNT, term] < 2) or term_flags & OTHER_SCRIPT:
+        return BARRED
+    return COMMON if stats[LOWER, term] or is_everyday or kinds & VAGUE else OPENER

@@ -1,0 +1,18 @@
+"""The few arrays of a text that most keyword helpers read. numba compiles faster for a smaller tuple."""
+
+from typing import NamedTuple
+
+from stream_app.jit.compiler import Ints
+
+FIRST_CASELESS = 0x590  # From Hebrew on, nearly every script has no capitals.
+
+
+class Words(NamedTuple):
+    """As in `AnalyzedText`."""
+
+    codes: Ints
+    word_starts: Ints
+    word_ends: Ints
+    word_flags: Ints
+    terms: Ints
+    term_flags: Ints
