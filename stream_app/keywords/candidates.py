@@ -14,9 +14,10 @@ from stream_app.keywords.roles import COMMON, NAME, OPENER, assign_roles
 from stream_app.keywords.terms import GROUP, LOST, describe_terms
 from stream_app.keywords.words import Words
 from stream_app.text.analysis import TextArrays
+from stream_app.text.syntax.words import DASH, HYPHEN, SPACE, mark_of
 
 CANDIDATES = 14
-# A candidate's columns: a span of words, the word that earned its score, and that word's count.
+# A candidate's columns: a span of words, the word that earned its score, and its uses, title included.
 FIRST, END, HEAD, USES = range(4)
 LONGEST = 6  # words
 
@@ -39,8 +40,8 @@ class Candidates(NamedTuple):
 @kernel
 def find_candidates(
     arrays: TextArrays, story_starts: Ints, weights: TermWeights, lexicon: Lexicon, folds: Hashes
-) -> tuple[Ints, Floats, Ints, Ints, Ints]:
-    """The fields of `Candidates`."""
+) -> tuple[Ints, Floats, Ints, Ints, Ints, Ints, Ints, Ints]:
+    """The fields of `Candidates`, then each word's place among those to tag, those words, and their gaps."""
     text = Words(
         arrays.codes, arrays.word_starts, arrays.word_ends, arrays.word_flags, arrays.terms, arrays.term_flags
     )
@@ -57,7 +58,9 @@ def find_candidates(
     found = Candidates(np.zeros((CANDIDATES + 1, 4), np.int32), np.zeros(CANDIDATES + 1), terms, roles, links)
     _rank(text, arrays.title_terms, weights, found, tallies)
     _find_phrases(text, found, tallies[4], np.zeros((2 * CANDIDATES, 5), np.int32))
-    return found.spans, found.scores, terms, roles, links
+    rows, contexts = np.zeros(len(roles), np.int32), np.zeros((2, 24 * CANDIDATES), np.int32)
+    size = _list_contexts(text, arrays.first_words, found.spans, roles, rows, contexts)
+    return found.spans, found.scores, terms, roles, links, rows, contexts[0][:size], contexts[1][:size]
 
 
 @kernel_helper
@@ -101,7 +104,7 @@ def _rank(text: Words, title_terms: Ints, weights: TermWeights, found: Candidate
             spans[place, HEAD], spans[place, USES] = spans[place - 1, HEAD], spans[place - 1, USES]
             scores[place] = scores[place - 1]
             place -= 1
-        spans[place, HEAD], spans[place, USES], scores[place] = word, count, score
+        spans[place, HEAD], spans[place, USES], scores[place] = word, count + titled[group], score
     scores[CANDIDATES] = 0
 
 
@@ -151,3 +154,35 @@ def _votes(text: Words, found: Candidates, first: int, end: int, word: int) -> i
     if not found.terms[text.terms[end - 1], RANK] and not found.terms[text.terms[word], RANK]:
         return _ALL_VOTES
     return 4 if word == end - 1 else 1
+
+
+@kernel_helper
+def _list_contexts(text: Words, first_words: Ints, spans: Ints, roles: Ints, rows: Ints, table: Ints) -> int:
+    """Lists the words to tag and the gaps before them, with -1 between passages, and returns how many.
+
+    `rows` gets each word's place in the list.
+    """
+    for place in range(CANDIDATES):
+        first, end = spans[place, FIRST], spans[place, END]
+        if end and not (end - first > 1 and roles[first] == roles[end - 1] == NAME):
+            reach = 2 if roles[first] == COMMON else 1
+            for word in range(max(0, first - reach), min(len(roles), end + reach)):
+                rows[word] = roles[word] > 0
+    count, sentence = 1, 0
+    table[0, 0] = -1
+    for word in range(len(roles)):
+        if not rows[word]:
+            continue
+        while first_words[sentence + 1] <= word:
+            sentence += 1
+        if word == first_words[sentence] or not rows[word - 1]:
+            table[0, count] = -1
+            count += 1
+        else:
+            for i in range(text.word_ends[word - 1], text.word_starts[word]):
+                table[1, count] |= mark_of(text.codes[i])
+            if table[1, count] & HYPHEN and table[1, count] & SPACE:
+                table[1, count] ^= HYPHEN | DASH
+        table[0, count], rows[word] = word, count
+        count += 1
+    return count

@@ -23,7 +23,8 @@ LINK = 16  # the "of" inside a name
 STEM = 32  # a word that has no particle on it
 CONSTRUCT = 64  # "house of"
 POSSESSED = 128  # "his house"
-AFFIX = 256
+PORTFOLIO = 256  # the "Foreign" of "Foreign Minister"
+AFFIX = 512
 # The columns of `Lexicon.entries`.
 KINDS = 0
 RANK = 1  # among the language's commonest words, from 1; 0 for any other word
@@ -40,7 +41,7 @@ _TRAITS = "prefixes endings always_inflects keeps_article capitalizes_nouns writ
     JOINS_NOUNS,
 ) = (1 << bit for bit in range(len(_TRAITS.split())))
 
-_UNITS = "year month week day hour minute second percent kilometer meter mile kilogram tonne"
+_UNITS = "year month week day hour minute second percent kilometer meter centimeter mile kilogram tonne liter"
 _PLURAL_FORMS = (1, 2, 5, 11)
 _DAY = 86_400_000.0  # milliseconds
 _WORD = regex.compile(r"[\p{L}\p{M}\u200c]+")
@@ -72,6 +73,7 @@ def lexicon_for(language: str) -> Lexicon:
         MONTH: list(_dates(language, "MMMM LLLL", 28)),
         VAGUE: [*listed("vague"), *_measures(language)],
         TITLE: listed("titles"),
+        PORTFOLIO: own.get("portfolios", "").split(),
         LINK: listed("links"),
     }
     table, rows = index_words([word for words in by_kind.values() for word in words])

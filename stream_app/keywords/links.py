@@ -3,11 +3,27 @@
 from stream_app.features.topic.collocations import HYPHENS, is_among
 from stream_app.features.topic.term_weights import COUNT, TermWeights, is_hiragana
 from stream_app.jit.compiler import Ints, kernel_helper
-from stream_app.keywords.lexicon import ALWAYS_INFLECTS, HAS_PREFIXES, JOINS_NOUNS, KINDS, LINK, RANK, VAGUE
+from stream_app.keywords.lexicon import (
+    ALWAYS_INFLECTS,
+    HAS_PREFIXES,
+    JOINS_NOUNS,
+    KINDS,
+    LINK,
+    RANK,
+    TITLE,
+    VAGUE,
+)
 from stream_app.keywords.roles import BARRED, COMMON, NAME, OPENER
 from stream_app.keywords.terms import DEFINITE, LOST
 from stream_app.keywords.words import Words
-from stream_app.text.analysis import AFTER_PAUSE, CAPITALIZED, GLUED, HAS_DIGIT, UNSPACED_WORD
+from stream_app.text.analysis import (
+    AFTER_PAUSE,
+    ALL_CAPITALS,
+    CAPITALIZED,
+    GLUED,
+    HAS_DIGIT,
+    UNSPACED_WORD,
+)
 from stream_app.text.words.joined import is_ending, whole_word
 
 # A word's link to the one before it.
@@ -52,16 +68,51 @@ def link_words(text: Words, weights: TermWeights, terms: Ints, traits: int, role
             is_firm = gap == 3 and codes[starts[word] - 2] == _AMPERSAND
             has_particle = traits & ALWAYS_INFLECTS and terms[text.terms[word - 1], LOST]
             links[word] = SPACED * ((is_spaced or is_initial or is_firm) and not has_particle)
-        elif left == COMMON and right == COMMON:
+        elif traits & JOINS_NOUNS and gap == 0 and left >= COMMON and right >= COMMON:
             # Japanese parts its phrases with hiragana, so the words between two of them belong together.
-            is_compound = traits & JOINS_NOUNS > 0 and not (
-                is_hiragana(codes[ends[word - 1] - 1]) or is_hiragana(codes[ends[word] - 1])
+            links[word] = SPACED * (
+                not is_hiragana(codes[ends[word - 1] - 1]) and not is_hiragana(codes[ends[word] - 1])
             )
-            is_usual = weights.joined[word] > 0 or (is_compound and gap == 0)
-            links[word] = SPACED * (is_usual and may_join(text, terms, traits, word))
+        elif left == COMMON and right == COMMON:
+            if traits & HAS_PREFIXES and terms[text.terms[word - 1], KINDS] & LINK:  # as in عبد الله
+                links[word] = TIGHT * is_spaced
+            else:
+                # Korean repeats a name with its title, whose particle differs each time.
+                before = text.terms[word - 1]
+                is_unlisted = traits & ALWAYS_INFLECTS > 0 and not terms[before, KINDS] + terms[before, RANK]
+                is_usual = weights.joined[word] > 0 or (is_unlisted and weights.stats[COUNT, before] > 1)
+                links[word] = SPACED * (is_usual and may_join(text, terms, traits, word))
         elif left >= OPENER and is_spaced and not flags[word] & (CAPITALIZED | HAS_DIGIT):
             for each in range(word, _end_of_name_link(text, weights.stats, terms, roles, links, word)):
                 links[each] = SPACED
+    for word in range(len(roles) - 1):
+        if terms[text.terms[word], KINDS] & TITLE and not text.word_flags[word + 1] & AFTER_PAUSE:
+            _part_post_from_holder(text, weights.stats, terms, roles, links, word + 1)
+
+
+@kernel_helper
+def _part_post_from_holder(
+    text: Words, stats: Ints, terms: Ints, roles: Ints, links: Ints, word: int
+) -> None:
+    """In "President of Eldon Ada Brill", nothing but the title shows that two names meet."""
+    flags, first = text.word_flags, word
+    if terms[text.terms[word], KINDS] & LINK and word + 2 < len(roles):
+        first += 1 + (roles[word + 1] == BARRED and not flags[word + 1] & CAPITALIZED)
+    # Straight after the title comes a given name, unless it is an acronym.
+    is_acronym = flags[first] & ALL_CAPITALS and text.word_ends[first] - text.word_starts[first] > 2
+    if roles[first] != NAME or not (first > word or is_acronym):
+        return
+    last = first
+    while links[last + 1]:
+        last += 1
+    # A surname is no everyday word, or else the story goes on to use it alone.
+    surname = text.terms[last]
+    is_person = not terms[surname, RANK] or stats[COUNT, surname] > stats[COUNT, text.terms[last - 1]]
+    for given in range(first + 1, last if is_person else 0):
+        is_start = links[given] == SPACED and roles[given - 1] == roles[given] == NAME
+        if is_start and (given == last - 1 or not terms[text.terms[given], RANK]):
+            links[given] = APART
+            return
 
 
 @kernel_helper

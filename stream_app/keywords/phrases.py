@@ -1,10 +1,8 @@
 """Keeps the candidates that are names or noun phrases, by their parts of speech where those are known."""
 
-import numpy as np
-
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.jit.products import Singles
-from stream_app.keywords.candidates import CANDIDATES, END, FIRST, HEAD, USES, Candidates
+from stream_app.keywords.candidates import END, FIRST, HEAD, USES, Candidates
 from stream_app.keywords.lexicon import (
     CAPITALIZES_NOUNS,
     CONSTRUCT,
@@ -22,43 +20,14 @@ from stream_app.keywords.terms import DEFINITE, LOST
 from stream_app.keywords.words import FIRST_CASELESS, Words
 from stream_app.text.analysis import ALL_CAPITALS, CLOSED_CLASS, HAS_DIGIT
 from stream_app.text.syntax.labels import ADJ, ADV, NOUN, PROPN, TAGS, bits
-from stream_app.text.syntax.words import DASH, HYPHEN, SPACE, mark_of
 
 _NOUNS, _NOMINALS, _NAMES = bits(NOUN, PROPN), bits(NOUN, PROPN, ADJ), bits(PROPN)
 _NAME_OPENERS = bits(PROPN, ADJ)
-_SURE, _LIKELY, _POSSIBLE = 0.8, 0.5, 0.3
+_SURE, _LIKELY, _POSSIBLE, _FAINT = 0.8, 0.5, 0.3, 0.1
 _AT = ord("에")
 _FULL = 3  # words
+_THEME = 3  # uses
 _EVERYDAY = 1000  # a rank
-
-
-@kernel
-def list_contexts(text: Words, first_words: Ints, spans: Ints, roles: Ints, rows: Ints) -> Ints:
-    """The words to tag and the gaps before them, with -1 between passages. `rows` gets each word's place."""
-    for place in range(CANDIDATES):
-        first, end = spans[place, FIRST], spans[place, END]
-        if end and not (end - first > 1 and roles[first] == roles[end - 1] == NAME):
-            reach = 2 if roles[first] == COMMON else 1
-            for word in range(max(0, first - reach), min(len(roles), end + reach)):
-                rows[word] = roles[word] > 0
-    table, count, sentence = np.zeros((2, 24 * CANDIDATES), np.int32), 1, 0
-    table[0, 0] = -1
-    for word in range(len(roles)):
-        if not rows[word]:
-            continue
-        while first_words[sentence + 1] <= word:
-            sentence += 1
-        if word == first_words[sentence] or not rows[word - 1]:
-            table[0, count] = -1
-            count += 1
-        else:
-            for i in range(text.word_ends[word - 1], text.word_starts[word]):
-                table[1, count] |= mark_of(text.codes[i])
-            if table[1, count] & HYPHEN and table[1, count] & SPACE:
-                table[1, count] ^= HYPHEN | DASH
-        table[0, count], rows[word] = word, count
-        count += 1
-    return table[:, :count]
 
 
 @kernel_helper
@@ -97,7 +66,9 @@ def tagged_phrase(
     if is_code or (roles[end - 1] >= OPENER and end - first > 1):
         return first, end
     if roles[end - 1] == NAME:
-        return first, end if _chance(tags, rows, first, _NOUNS) > _LIKELY else first
+        # An everyday noun with a capital, such as "State", says little unless the story is about it.
+        wanted = _NAMES if terms[text.terms[first], RANK] and uses < _THEME else _NOUNS
+        return first, end if _chance(tags, rows, first, wanted) > _LIKELY else first
     if not _is_noun_phrase(text, lexicon, found, tags, rows, first, end, uses):
         # A pair that the text repeats may be a noun and its verb.
         is_free = end - first > 1 and links[head] != TIGHT and links[head + 1] != TIGHT
@@ -127,7 +98,7 @@ def _is_noun_phrase(
     kinds = found.terms[text.terms[noun], KINDS]
     wanted, needed = _NOUNS, _LIKELY if end - first > 1 else _SURE
     if lexicon.traits & HAS_PREFIXES and kinds & STEM:
-        needed = _LIKELY if uses == 1 else _POSSIBLE if uses == 2 else 0.0
+        needed = _LIKELY if uses == 1 else _POSSIBLE if uses == 2 else _FAINT
     elif lexicon.traits & HAS_PREFIXES and not (kinds & DEFINITE and uses > 1):
         # These languages' nouns are listed, so any other word must be a name.
         wanted, needed = _NAMES, _POSSIBLE if uses > 1 else _SURE

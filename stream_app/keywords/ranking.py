@@ -15,7 +15,9 @@ from stream_app.keywords.lexicon import (
     CONSTRUCT,
     HAS_PREFIXES,
     KINDS,
+    LINK,
     MONTH,
+    PORTFOLIO,
     RANK,
     TIME,
     VAGUE,
@@ -23,7 +25,7 @@ from stream_app.keywords.lexicon import (
     Lexicon,
     lexicon_for,
 )
-from stream_app.keywords.phrases import list_contexts, retag_korean_places, tagged_phrase, untagged_phrase
+from stream_app.keywords.phrases import retag_korean_places, tagged_phrase, untagged_phrase
 from stream_app.keywords.roles import COMMON, NAME
 from stream_app.keywords.terms import ARTICLE, GROUP, LOST
 from stream_app.keywords.words import FIRST_CASELESS, Words
@@ -44,10 +46,10 @@ from stream_app.text.words.joined import whole_word
 MOST = 8
 
 _LONGEST_CHARS = 48
-_ENOUGH, _WEAK = (
-    4,
-    0.17,
-)  # After so many keywords, one with less than this share of the best score ends the list.
+# After so many keywords, one with less than this share of the best score ends the list.
+_ENOUGH, _WEAK = 4, 0.17
+_BRIEF = 120  # words
+_FIRST_ACCENTED, _LAST_ACCENTED = 0xC0, 0x17F
 _EVERYDAY_CHARACTER = 400  # a rank
 _NO_TAGS = np.zeros((0, len(TAGS)), np.float32)
 
@@ -60,13 +62,11 @@ class Keywords(NamedTuple):
 
 def find_keywords(text: AnalyzedText, background: Background) -> Keywords:
     weights, lexicon = weigh_terms(text, background), lexicon_for(text.language)
-    found = Candidates(*find_candidates(text.arrays, text.story_starts, weights, lexicon, FOLDS))
-    rows = np.zeros(len(text.terms), np.int32)
+    *fields, rows, to_tag, gaps = find_candidates(text.arrays, text.story_starts, weights, lexicon, FOLDS)
     words = Words(text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags)
-    contexts = list_contexts(words, text.first_words, found.spans, found.roles, rows)
-    tags = tag_chances(text, contexts[0], contexts[1])
+    tags = tag_chances(text, to_tag, gaps)
     tags = _NO_TAGS if tags is None else np.ascontiguousarray(tags)
-    chosen = _choose(words, lexicon, FOLDS, found, tags, rows)
+    chosen = _choose(words, lexicon, FOLDS, Candidates(*fields), tags, rows)
     return Keywords(text, weights, [collapse(text.source[start:end]) for _, _, start, end in chosen.tolist()])
 
 
@@ -92,7 +92,9 @@ def _choose(
         is_stray = (
             text.word_flags[first] & UNSPACED_WORD and text.word_ends[first] - text.word_starts[first] == 1
         )
-        if is_stray and found.spans[place, USES] < 2:
+        # An article comes back to its subjects. A brief has no room to.
+        is_passing = end - first == 1 and found.roles[first] == COMMON and len(rows) > _BRIEF
+        if (is_stray or is_passing) and found.spans[place, USES] < 2:
             continue
         start, stop = _offsets(text, lexicon, found.terms, first, end)
         is_new = not _repeats(text, folds, found, chosen[:count], first, end, found.spans[place, HEAD])
@@ -108,11 +110,14 @@ def _can_stand(text: Words, lexicon: Lexicon, found: Candidates, first: int, end
     kinds = found.terms[text.terms[end - 1], KINDS]
     is_syllable = lexicon.traits & WRITES_SYLLABLES > 0 and end - first == 1
     if found.roles[end - 1] == NAME:
+        is_shouted = end - first > 2 and text.word_flags[first] & text.word_flags[first + 1] & ALL_CAPITALS
+        if is_shouted and text.term_flags[text.terms[first]] & FUNCTION_WORD:
+            return False
         is_plain = text.term_flags[text.terms[first]] & (FUNCTION_WORD | SHORTENED)
         is_plain = is_plain and not text.word_flags[first] & ALL_CAPITALS
         is_plain = is_plain or (is_syllable and found.terms[text.terms[first], RANK])
-        return bool(end - first > 1 or not (is_plain or kinds & (VAGUE | MONTH)))
-    if kinds & (TIME | MONTH | CONSTRUCT) or (
+        return bool(end - first > 1 or not (is_plain or kinds & (VAGUE | MONTH | PORTFOLIO)))
+    if kinds & (TIME | MONTH | CONSTRUCT | LINK) or (
         kinds & VAGUE and (end - first == 1 or found.roles[first] < COMMON)
     ):
         return False
@@ -170,6 +175,9 @@ def _are_forms(text: Words, folds: Hashes, terms: Ints, word: int, other: int) -
     shorter = min(text.word_ends[word] - start, text.word_ends[other] - other_start)
     stem = min(shorter - (shorter > 4), max(5, shorter - 2))
     for i in range(stem):
-        if folds[text.codes[start + i], ADDEND] != folds[text.codes[other_start + i], ADDEND]:
+        code, other_code = text.codes[start + i], text.codes[other_start + i]
+        # A plural may gain an accent or lose one, as "avión" does.
+        is_accented = i > 2 and _FIRST_ACCENTED <= max(code, other_code) <= _LAST_ACCENTED
+        if folds[code, ADDEND] != folds[other_code, ADDEND] and not is_accented:
             return False
     return bool(stem > (3 if text.codes[start] < FIRST_CASELESS else 2))

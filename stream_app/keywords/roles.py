@@ -1,8 +1,18 @@
 """Gives each word its role: part of a name, a word that a noun phrase may hold, or neither."""
 
 from stream_app.features.topic.term_weights import COUNT, LOWER, TermWeights, is_name
-from stream_app.jit.compiler import Ints, kernel_helper
-from stream_app.keywords.lexicon import CAPITALIZES_NOUNS, KINDS, MONTH, POSSESSED, RANK, TIME, TITLE, VAGUE
+from stream_app.jit.compiler import Ints, inlined_helper, kernel_helper
+from stream_app.keywords.lexicon import (
+    CAPITALIZES_NOUNS,
+    KINDS,
+    MONTH,
+    PORTFOLIO,
+    POSSESSED,
+    RANK,
+    TIME,
+    TITLE,
+    VAGUE,
+)
 from stream_app.keywords.terms import MAYBE_INFLECTED, SURELY_INFLECTED
 from stream_app.keywords.words import Words
 from stream_app.text.analysis import (
@@ -27,7 +37,7 @@ OUTSIDE, BARRED, COMMON = range(3)  # OUTSIDE is for captions, bylines and the l
 OPENER = 3  # It has a capital, but so would any word in its place.
 NAME = 4
 
-_DOT, _COLON, _DOLLAR = map(ord, ".:$")
+_DOT, _COLON, _DOLLAR, _SPACE, _A, _Z = map(ord, ".:$ AZ")
 _LONGEST_NAME, _MOST_ACRONYMS = 6, 2  # words of a sentence that has no others
 
 
@@ -55,7 +65,14 @@ def assign_roles(
                 kinds & MAYBE_INFLECTED and weights.stats[COUNT, term] < 2
             )
             if kinds & (TIME | TITLE | POSSESSED) or flags[word] & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT:
+                # After a name's particle it is a surname, as in "Odile Le Maire".
+                is_surname = word > first and roles[word - 1] == NAME and flags[word] & CAPITALIZED
+                is_surname = is_surname and text.term_flags[text.terms[word - 1]] & CLOSED_CLASS
+                roles[word] = NAME if is_surname and not flags[word - 1] & ALL_CAPITALS else BARRED
+            elif word == first and flags[word] & ALL_CAPITALS and _is_label(text, word):
                 roles[word] = BARRED
+            elif not flags[word] & CAPITALIZED and _is_like_iphone(text, word):
+                roles[word] = NAME
             elif flags[word] & CAPITALIZED and shows_names:
                 opens = word == first or (flags[word] & AFTER_PAUSE > 0 and _opens_clause(text, word))
                 roles[word] = _role_with_capital(text, weights.stats, terms, traits, word, opens)
@@ -67,10 +84,24 @@ def assign_roles(
                     not terms[term, RANK] or text.word_ends[word] - text.word_starts[word] <= 2
                 )
                 is_counter = (
-                    flags[word - 1] & HAS_DIGIT and text.word_ends[word - 1] == text.word_starts[word]
+                    flags[word - 1] & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT
+                    and text.word_ends[word - 1] == text.word_starts[word]
                 )
                 is_barred = is_foreign or is_counter or flags[word] & IN_BRACKETS or not weights.weights[term]
                 roles[word] = BARRED if is_barred else COMMON
+
+
+@kernel_helper
+def _is_label(text: Words, word: int) -> bool:
+    """As "UPDATE:" is, or a speaker's initials in an interview."""
+    end = text.word_ends[word]
+    return bool(end + 1 < len(text.codes) and text.codes[end] == _COLON and text.codes[end + 1] == _SPACE)
+
+
+@inlined_helper
+def _is_like_iphone(text: Words, word: int) -> bool:
+    second = text.word_starts[word] + 1
+    return bool(second < text.word_ends[word] and _A <= text.codes[second] <= _Z)
 
 
 @kernel_helper
@@ -103,8 +134,9 @@ def _role_with_capital(text: Words, stats: Ints, terms: Ints, traits: int, word:
         return BARRED if end < len(text.codes) and text.codes[end] == _DOLLAR else NAME  # as in "US$"
     if term_flags & SHORTENED and has_dot:
         return BARRED
-    # "Prime" and "Foreign" are parts of the title after them.
-    if is_everyday and after & ~before & CAPITALIZED and terms[text.terms[word + 1], KINDS] & TITLE:
+    # "Prime" and "Foreign" are parts of the title after them. The "York" of "New York Mayor" is not.
+    is_free = kinds & PORTFOLIO or (is_everyday and not before & CAPITALIZED)
+    if is_free and after & CAPITALIZED and terms[text.terms[word + 1], KINDS] & TITLE:
         return BARRED
     neighbours = before & after if term_flags & CLOSED_CLASS else before | after
     if term_flags & FUNCTION_WORD and not kinds & MONTH and (opens or not neighbours & CAPITALIZED):

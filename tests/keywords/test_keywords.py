@@ -118,6 +118,59 @@ CASES = {
     ),
     "month in a name": ("The judge fined Odile May on 3 May. Odile May will appeal.", "Odile May", "3"),
     "titles": ("The bill was signed by Prime Minister Ada Brill in Eldon.", "Ada Brill", "Prime Minister"),
+    "portfolio": (
+        "The bill was signed by Velmarian Foreign Minister Ada Brill in Eldon.",
+        "Ada Brill",
+        "Foreign Minister",
+    ),
+    "portfolio alone": (
+        "Le ministre de la Santé a fermé le port de Velmar. Il est resté dans le port.",
+        "Velmar",
+        "Santé",
+    ),
+    "post and holder": (
+        "The President of Ostrand Ada Velmari opened the bridge. The bridge is the longest in the land.",
+        "Ada Velmari|Ostrand",
+        "President",
+    ),
+    "post with an acronym": (
+        "Il presidente VRT Ada Velmari ha aperto il ponte. Il ponte è il più lungo che ci sia.",
+        "Ada Velmari|VRT",
+        "presidente",
+    ),
+    "firm after a post": (
+        "The director of Velmar Water Services resigned. She had closed the dam.",
+        "Velmar Water Services",
+        "director",
+    ),
+    "surname that is a title": (
+        "Le port a été vendu par Odile Le Maire. Elle ne dit pas à qui.",
+        "Odile Le Maire",
+        "",
+    ),
+    "small first letter": ("The shop sold its stock on the vMart Outlet in the end.", "vMart Outlet", ""),
+    "speakers": (
+        "QV: Why is the ferry late? AB: The ferry has no ramp. QV: Who broke the ramp? AB: We do not know.",
+        "ferry",
+        "QV AB",
+    ),
+    "century": ("Most w Velmarze jest z XIX wieku, ale nie wiadomo, co się z nim stanie.", "Velmarze", "XIX"),
+    "plural with an accent": (
+        "El camión salió de Velmar. Los camiones no llegan, y el camión que llega es de los camiones viejos.",
+        "camión",
+        "camiones",
+    ),
+    "japanese compound": (
+        "青波市はQXカードを受給者に配った。受給者はQXカードを使う。",
+        "QXカード|受給者",
+        "QX 受給",
+    ),
+    "ampersands": (
+        "Shares in Q&V fell after VX&T sued Brill & Okoro. The case is about R&D at the firm.",
+        "Q&V|VX&T|Brill & Okoro|R&D",
+        "Q V T",
+    ),
+    "mount": ("Snow closed the road from Ft. Velmar to Mt. Odile in the night.", "Ft. Velmar|Mt. Odile", ""),
     "link": (
         "The prize went to Ada von der Brill and to Omar al-Velmari in Eldon.",
         "Ada von der Brill|Omar al-Velmari",
@@ -199,6 +252,42 @@ def test_keywords_are_whole_names_and_noun_phrases(text, wanted, unwanted):
     assert not set(unwanted.split()) & set(" ".join(found).split())
 
 
-@pytest.mark.parametrize("text", ["...", "It was so.", "12 34", "A", "Ab of", "Ab's", "K&", "ו", "은"])
+WEEKDAYS = {
+    "de": (
+        "Der Hafen von Velmar ist am {} zu. Auch die Fähre ist am {} nicht da, und am {} ist es kalt.",
+        "Donnerstag",
+    ),
+    "es": (
+        "El puerto de Velmar cierra el {}. La obra empieza el {} y no se sabe si acaba el {}.",
+        "miércoles",
+    ),
+    "fr": ("Le port de Velmar ferme le {}. La grève est pour le {} et elle ne finit pas le {}.", "vendredi"),
+    "it": ("Il porto di Velmar chiude il {}. Lo sciopero è per il {} e non finisce il {}.", "giovedì"),
+    "nl": (
+        "De haven van Velmar is op {} dicht. Het veer is er op {} niet, en ook niet op de {} erna.",
+        "zaterdag",
+    ),
+    "pt": ("O porto de Velmar fecha na {}. A greve é na {} e não acaba na {}.", "terça-feira"),
+    "ru": ("Порт Velmar закрыт в {}. Это было в {}, но и в {} он не работал.", "пятницу"),
+    "sv": ("Hamnen i Velmar är stängd på {}. Det är inte klart på {} och inte heller nästa {}.", "torsdag"),
+}
+
+
+@pytest.mark.parametrize(("text", "day"), WEEKDAYS.values(), ids=WEEKDAYS)
+def test_a_repeated_weekday_is_no_keyword(text, day):
+    found = keywords(text.replace("{}", day))
+    assert found
+    assert day not in " ".join(found)
+
+
+def test_an_article_drops_a_noun_that_it_uses_once_and_a_brief_keeps_it():
+    brief = "The ferry hit a buoy. "
+    assert "buoy" in keywords(brief)
+    assert "buoy" not in keywords(brief + "It was the ferry that we had been told would not be there. " * 12)
+
+
+@pytest.mark.parametrize(
+    "text", ["...", "It was so.", "12 34", "A", "Ab of", "Ab's", "K&", "Mayor", "Mayor of", "AB:", "ו", "은"]
+)
 def test_a_text_with_nothing_to_name_has_few_keywords_or_none(text):
     assert set(keywords(text)) <= {"Ab"}
