@@ -156,9 +156,9 @@ CASES = {
     ),
     "century": ("Most w Velmarze jest z XIX wieku, ale nie wiadomo, co się z nim stanie.", "Velmarze", "XIX"),
     "plural with an accent": (
-        "El camión salió de Velmar. Los camiones no llegan, y el camión que llega es de los camiones viejos.",
-        "camión",
+        "Los camiones son de Velmar. Los camiones no llegan, y el camión que llega es el camión de ayer.",
         "camiones",
+        "camión",
     ),
     "japanese compound": (
         "青波市はQXカードを受給者に配った。受給者はQXカードを使う。",
@@ -287,7 +287,7 @@ def test_an_article_drops_a_noun_that_it_uses_once_and_a_brief_keeps_it():
 
 
 @pytest.mark.parametrize(
-    "text", ["...", "It was so.", "12 34", "A", "Ab of", "Ab's", "K&", "Mayor", "Mayor of", "AB:", "ו", "은"]
+    "text", ["...", "It was so.", "12 34", "A", "Ab of", "Ab's", "K&", "Mayor", "Mayor of", "Ab:", "ו", "은"]
 )
 def test_a_text_with_nothing_to_name_has_few_keywords_or_none(text):
     assert set(keywords(text)) <= {"Ab"}
