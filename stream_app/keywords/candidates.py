@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from stream_app.features.topic.term_weights import COUNT, TermWeights
-from stream_app.jit.compiler import Floats, Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Floats, Hashes, Ints, at, inlined_helper, kernel, kernel_helper
 from stream_app.jit.hash_table import new_table
 from stream_app.keywords.lexicon import HAS_ENDINGS, HAS_PREFIXES, KINDS, RANK, VAGUE, Lexicon
 from stream_app.keywords.links import SPACED, link_words
-from stream_app.keywords.roles import COMMON, NAME, OPENER, assign_roles
-from stream_app.keywords.terms import GROUP, LOST, describe_terms
+from stream_app.keywords.roles import COMMON, NAME, OPENER, assign_roles, assign_term_roles
+from stream_app.keywords.terms import COLUMNS, GROUP, LOST, describe_terms
 from stream_app.keywords.words import Words
 from stream_app.text.analysis import TextArrays
 from stream_app.text.syntax.words import DASH, HYPHEN, SPACE, mark_of
@@ -47,10 +47,11 @@ def find_candidates(
     )
     # Helpers that allocate nothing count no references, which makes their loops much faster.
     count = len(arrays.term_hashes)
-    terms, tallies = np.zeros((count, 5), np.int32), np.zeros((5, count), np.int32)
+    terms, tallies = np.zeros((count, COLUMNS), np.int32), np.zeros((5, count), np.int32)
     stems = new_table(2 * count if lexicon.traits & (HAS_PREFIXES | HAS_ENDINGS) else 0)
     describe_terms(arrays, lexicon, folds, stems, terms)
     roles, links = np.zeros(len(text.terms), np.int32), np.zeros(len(text.terms) + 1, np.int32)
+    assign_term_roles(arrays.codes, arrays.term_spans, arrays.term_flags, weights, terms)
     assign_roles(
         text, (arrays.first_words, arrays.sentence_flags, story_starts), weights, terms, lexicon.traits, roles
     )
@@ -69,18 +70,19 @@ def _rank(text: Words, title_terms: Ints, weights: TermWeights, found: Candidate
     uses, firsts, named, titled = tallies[0], tallies[1], tallies[2], tallies[3]
     for i in range(len(title_terms)):
         titled[terms[title_terms[i], GROUP]] = 1
-    opening = -1
-    for word in range(len(roles)):
-        is_initial = links[word] == SPACED and text.word_ends[word] - text.word_starts[word] == 1
-        if roles[word] >= COMMON and not is_initial:
-            group = terms[text.terms[word], GROUP]
-            opening = word if opening < 0 else opening
-            firsts[group] = firsts[group] if uses[group] else word
-            uses[group] += 1
-            named[group] += roles[word] == NAME or (roles[word] == OPENER and links[word + 1] > 0)
+    opening = 0
+    # Backwards, so that the first use is written last and the loop needs no branch.
+    for word in range(len(roles) - 1, -1, -1):
+        role, group = roles[word], terms[at(text.terms, word), GROUP]
+        is_initial = (links[word] == SPACED) & (text.word_ends[word] - text.word_starts[word] == 1)
+        counts = (role >= COMMON) & (not is_initial)
+        opening += (word - opening) * counts
+        firsts[group] += (word - firsts[group]) * counts
+        uses[group] += counts
+        named[group] += counts & ((role == NAME) | ((role == OPENER) & (links[word + 1] > 0)))
     for group in range(len(terms)):
         word, count = firsts[group], uses[group]
-        if not count:
+        if (count == 0) | ((count + named[group] + titled[group] == 1) & (word - opening >= _OPENING)):
             continue
         term, is_name, distance = text.terms[word], 2 * named[group] >= count, word - opening
         rank = terms[term, RANK]
@@ -141,7 +143,7 @@ def _find_phrases(text: Words, found: Candidates, places: Ints, best: Ints) -> N
         spans[place, HEAD] = best[row, HEAD]
 
 
-@kernel_helper
+@inlined_helper
 def _votes(text: Words, found: Candidates, first: int, end: int, word: int) -> int:
     """A person's full name is given once, and then only a part of it. So that one use outvotes the others."""
     if (

@@ -38,8 +38,13 @@ _FIRST_IDEOGRAPH = 0x3400
 @kernel_helper
 def link_words(text: Words, weights: TermWeights, terms: Ints, traits: int, roles: Ints, links: Ints) -> None:
     codes, starts, ends, flags = text.codes, text.word_starts, text.word_ends, text.word_flags
-    whole_until = -1
+    whole_until, is_plain_language = -1, traits & (HAS_PREFIXES | ALWAYS_INFLECTS) == 0
     for word in range(len(roles)):
+        # Most words follow a space, and are neither names nor collocations. One test passes over them.
+        is_apart = (starts[word] == ends[word - 1] + 1) & (codes[starts[word] - 1] == _SPACE)
+        is_apart &= (max(roles[word - 1], roles[word]) < OPENER) & (flags[word] & CAPITALIZED == 0)
+        if is_apart & is_plain_language & (weights.joined[word] == 0) & (word > whole_until):
+            continue
         if word <= whole_until:
             roles[word - 1], roles[word], links[word] = NAME, NAME, TIGHT
             continue

@@ -19,7 +19,7 @@ from stream_app.keywords.roles import BARRED, COMMON, NAME, OPENER
 from stream_app.keywords.terms import DEFINITE, LOST
 from stream_app.keywords.words import FIRST_CASELESS, Words
 from stream_app.text.analysis import ALL_CAPITALS, CLOSED_CLASS, HAS_DIGIT
-from stream_app.text.syntax.labels import ADJ, ADV, NOUN, PROPN, TAGS, bits
+from stream_app.text.syntax.labels import ADJ, ADV, NOUN, PROPN, bits
 
 _NOUNS, _NOMINALS, _NAMES = bits(NOUN, PROPN), bits(NOUN, PROPN, ADJ), bits(PROPN)
 _NAME_OPENERS = bits(PROPN, ADJ)
@@ -42,7 +42,7 @@ def retag_korean_places(text: Words, terms: Ints, tags: Singles, rows: Ints) -> 
 @kernel_helper
 def _chance(tags: Singles, rows: Ints, word: int, wanted: int) -> float:
     total = 0.0
-    for tag in range(len(TAGS) if rows[word] else 0):
+    for tag in range(ADJ + 1 if rows[word] else 0):  # No later tag is ever wanted.
         total += tags[rows[word], tag] * (wanted >> tag & 1)
     return total
 

@@ -7,7 +7,7 @@ import numpy as np
 from stream_app.features.topic.background import Background
 from stream_app.features.topic.collocations import is_own_dot
 from stream_app.features.topic.term_weights import TermWeights, is_hiragana, weigh_terms
-from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Hashes, Ints, inlined_helper, kernel, kernel_helper
 from stream_app.jit.products import Singles
 from stream_app.keywords.candidates import CANDIDATES, END, HEAD, USES, Candidates, find_candidates
 from stream_app.keywords.lexicon import (
@@ -166,7 +166,7 @@ def _repeats(
     return False
 
 
-@kernel_helper
+@inlined_helper
 def _are_forms(text: Words, folds: Hashes, terms: Ints, word: int, other: int) -> bool:
     """Whether two words have one stem, or differ only towards their ends."""
     if terms[text.terms[word], GROUP] == terms[text.terms[other], GROUP]:

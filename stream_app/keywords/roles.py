@@ -1,7 +1,7 @@
 """Gives each word its role: part of a name, a word that a noun phrase may hold, or neither."""
 
 from stream_app.features.topic.term_weights import COUNT, LOWER, TermWeights, is_name
-from stream_app.jit.compiler import Ints, inlined_helper, kernel_helper
+from stream_app.jit.compiler import Ints, at, inlined_helper, kernel_helper
 from stream_app.keywords.lexicon import (
     CAPITALIZES_NOUNS,
     KINDS,
@@ -13,7 +13,7 @@ from stream_app.keywords.lexicon import (
     TITLE,
     VAGUE,
 )
-from stream_app.keywords.terms import MAYBE_INFLECTED, SURELY_INFLECTED
+from stream_app.keywords.terms import MAYBE_INFLECTED, ROLE, SURELY_INFLECTED
 from stream_app.keywords.words import Words
 from stream_app.text.analysis import (
     AFTER_PAUSE,
@@ -37,6 +37,7 @@ OUTSIDE, BARRED, COMMON = range(3)  # OUTSIDE is for captions, bylines and the l
 OPENER = 3  # It has a capital, but so would any word in its place.
 NAME = 4
 
+_NEVER = TIME | TITLE | POSSESSED
 _DOT, _COLON, _DOLLAR, _SPACE, _A, _Z = map(ord, ".:$ AZ")
 _LONGEST_NAME, _MOST_ACRONYMS = 6, 2  # words of a sentence that has no others
 
@@ -59,36 +60,39 @@ def assign_roles(
             first += 1
         shows_names = _capitals_show_names(flags, first, end)
         for word in range(first, end):
-            term = text.terms[word]
-            kinds, term_flags = terms[term, KINDS], text.term_flags[term]
-            is_inflected = kinds & SURELY_INFLECTED or (
-                kinds & MAYBE_INFLECTED and weights.stats[COUNT, term] < 2
-            )
-            if kinds & (TIME | TITLE | POSSESSED) or flags[word] & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT:
+            term = at(text.terms, word)
+            # Most words are settled here, with no branch that a processor could guess wrong.
+            is_counter = flags[word - 1] & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT
+            is_counter &= text.word_ends[word - 1] == text.word_starts[word]
+            roles[word] = BARRED if is_counter | (flags[word] & IN_BRACKETS > 0) else terms[term, ROLE]
+            if not flags[word] & (CAPITALIZED | HAS_DIGIT):
+                continue
+            if terms[term, KINDS] & _NEVER or not flags[word] & CAPITALIZED:
                 # After a name's particle it is a surname, as in "Odile Le Maire".
-                is_surname = word > first and roles[word - 1] == NAME and flags[word] & CAPITALIZED
-                is_surname = is_surname and text.term_flags[text.terms[word - 1]] & CLOSED_CLASS
+                is_surname = word > first and roles[word - 1] == NAME and flags[word] & CAPITALIZED > 0
+                is_surname &= text.term_flags[text.terms[word - 1]] & CLOSED_CLASS > 0
                 roles[word] = NAME if is_surname and not flags[word - 1] & ALL_CAPITALS else BARRED
             elif word == first and flags[word] & ALL_CAPITALS and _is_label(text, word):
                 roles[word] = BARRED
-            elif not flags[word] & CAPITALIZED and _is_like_iphone(text, word):
-                roles[word] = NAME
-            elif flags[word] & CAPITALIZED and shows_names:
+            elif shows_names:
                 opens = word == first or (flags[word] & AFTER_PAUSE > 0 and _opens_clause(text, word))
                 roles[word] = _role_with_capital(text, weights.stats, terms, traits, word, opens)
-            elif term_flags & (FUNCTION_WORD | SHORTENED | OTHER_SCRIPT) or kinds & MONTH or is_inflected:
-                roles[word] = BARRED
-            else:
-                # "de" is a quoted language's function word, but "war" is also a word of this one.
-                is_foreign = term_flags & MAYBE_FOREIGN and (
-                    not terms[term, RANK] or text.word_ends[word] - text.word_starts[word] <= 2
-                )
-                is_counter = (
-                    flags[word - 1] & (HAS_DIGIT | CAPITALIZED) == HAS_DIGIT
-                    and text.word_ends[word - 1] == text.word_starts[word]
-                )
-                is_barred = is_foreign or is_counter or flags[word] & IN_BRACKETS or not weights.weights[term]
-                roles[word] = BARRED if is_barred else COMMON
+
+
+@kernel_helper
+def assign_term_roles(codes: Ints, spans: Ints, term_flags: Ints, weights: TermWeights, terms: Ints) -> None:
+    """The role that each term has where it is written without a capital."""
+    for term in range(len(terms)):
+        kinds, flags, start = terms[term, KINDS], term_flags[term], spans[term, 0]
+        size = spans[term, 1] - start
+        is_barred = (kinds & (_NEVER | MONTH | SURELY_INFLECTED) > 0) | (weights.weights[term] == 0)
+        is_barred |= flags & (FUNCTION_WORD | SHORTENED | OTHER_SCRIPT) > 0
+        is_barred |= (kinds & MAYBE_INFLECTED > 0) & (weights.stats[COUNT, term] < 2)
+        # "de" is a quoted language's function word, but "war" is also a word of this one.
+        is_barred |= (flags & MAYBE_FOREIGN > 0) & ((terms[term, RANK] == 0) | (size <= 2))
+        terms[term, ROLE] = COMMON - is_barred
+        if (size > 1) & (start + 1 < len(codes)) and _A <= codes[start + 1] <= _Z < codes[start]:
+            terms[term, ROLE] = NAME  # as "iPhone" is
 
 
 @kernel_helper
@@ -96,12 +100,6 @@ def _is_label(text: Words, word: int) -> bool:
     """As "UPDATE:" is, or a speaker's initials in an interview."""
     end = text.word_ends[word]
     return bool(end + 1 < len(text.codes) and text.codes[end] == _COLON and text.codes[end + 1] == _SPACE)
-
-
-@inlined_helper
-def _is_like_iphone(text: Words, word: int) -> bool:
-    second = text.word_starts[word] + 1
-    return bool(second < text.word_ends[word] and _A <= text.codes[second] <= _Z)
 
 
 @kernel_helper
@@ -121,7 +119,7 @@ def _opens_clause(text: Words, word: int) -> bool:
     return bool(opens_quotation or text.codes[text.word_ends[word - 1]] == _COLON)
 
 
-@kernel_helper
+@inlined_helper
 def _role_with_capital(text: Words, stats: Ints, terms: Ints, traits: int, word: int, opens: bool) -> int:
     flags, term, end = text.word_flags, text.terms[word], text.word_ends[word]
     kinds, term_flags, is_everyday = terms[term, KINDS], text.term_flags[term], terms[term, RANK] > 0

@@ -23,6 +23,8 @@ from stream_app.text.unicode.folding import hash_span
 LOST = 2  # how many characters a keyword loses, from the side where the language has its particles
 ARTICLE = 3  # how many more it loses when it is one word
 GROUP = 4  # the first term with the same stem
+ROLE = 5  # see roles.py
+COLUMNS = 6
 # More kinds.
 MAYBE_INFLECTED = AFFIX << 1  # what is left without the affix is no known word
 SURELY_INFLECTED = AFFIX << 2  # likewise, but the affix is unlikely to be chance
