@@ -87,7 +87,7 @@ def _adds_news(table: Ints, tokens: Keys, verdicts: Ints, topic: Keys, subject: 
             words = tokens[table[row - 1, TOKENS_END] : table[row, TOKENS_END]]
             on_topic = in_title = 0
             for token in words:
-                feature = token & FEATURE & ~PAIR
+                feature = token & (FEATURE ^ PAIR)
                 place = first_at_least(topic, feature)
                 if token & KIND < NUMBER:
                     on_topic += int(place < len(topic) and topic[place] & FEATURE == feature)

@@ -117,7 +117,7 @@ def _judge(table: Ints, tokens: Keys, facts: Keys, rule: int) -> tuple[Ints, Key
         is_changed = frame > 0 and not is_cut and contains(facts, frame)
         if is_prose and (numbers or is_changed or _is_enough(rule, len(words), unknown, names)):
             verdicts[row] = NEW
-        for key in (table[row, HASH] & 0xFFFFFFFF, sentence, frame):
+        for key in (int(table[row, HASH]) & 0xFFFFFFFF, sentence, frame):
             count += _learn(facts, told, count, key)
     found = np.empty(count, np.uint32)
     for place in range(count):

@@ -28,7 +28,7 @@ def completes_head(opening: Opening, tree: Tree, clause: Clause, word: int) -> b
     if relation == ud.CONJ:  # A list of three stays whole.
         is_in_list = child_with(tree, word, 1 << ud.CC) < 0 or child_with(tree, head, 1 << ud.CONJ) != word
         return bool(is_in_list and _NOUNS >> tag & 1)
-    if opening.pauses[first if word > head else after]:
+    if opening.pauses[first if word > head else after % len(opening.pauses)]:
         # "In Port Eldon, Marrow", parsed as if the region were the head
         return bool(word < head and _NOUNS >> tag & 1 and tree.tags[first] == ud.ADP)
     if first != head + 1 and after != head:

@@ -49,7 +49,7 @@ def read_tokens(text: TextArrays, terms: Terms, headline: Ints, table: Ints) -> 
         digest = 0
         for word in range(text.first_words[row - 1], text.first_words[row]):
             for place in range(text.word_starts[word], text.word_ends[word]):
-                digest = (digest * 1_000_003 + text.codes[place]) & 0x7FFFFFFFFFF
+                digest = (digest * 1_000_003 + int(text.codes[place])) & 0x7FFFFFFFFFF
             if text.word_starts[word] >= table[row, START]:
                 table[row, FLAGS] |= FORECAST * terms[IS_FORECAST, text.terms[word]]
                 tokens[count] = terms[TOKEN, text.terms[word]]
