@@ -43,7 +43,7 @@ async def run_poller(settings: PollSettings, report: Callable[[str], None]) -> P
         poller = Poller(fetcher, parsers, articles, destination, state_file, reader, report)
         states = [state_file.feed(feed.name, destination.name) for feed in settings.feeds]
         if settings.metrics_address:
-            stack.enter_context(serve_metrics(states, *settings.metrics_address))
+            await stack.enter_async_context(serve_metrics(states, *settings.metrics_address))
         run = poller.poll_now if settings.once else poller.follow
         tasks = [asyncio.create_task(each) for each in map(run, settings.feeds, states)]
         polling = asyncio.gather(*tasks)

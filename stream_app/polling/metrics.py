@@ -1,15 +1,14 @@
 """Each feed's state, for Prometheus."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 
-from prometheus_client import CollectorRegistry, start_http_server
+from aiohttp import web
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
-from prometheus_client.registry import Collector
 
 from stream_app.errors import UserError
 from stream_app.polling.state import FeedState
+from stream_app.worker.http import app_runner, metrics_response
 
 _METRICS = (
     (GaugeMetricFamily, "failures", "failures", "Polls that failed in a row."),
@@ -21,28 +20,28 @@ _METRICS = (
 )
 
 
-@dataclass(eq=False)
-class _FeedCollector(Collector):
-    states: list[FeedState]
-
-    def collect(self) -> Iterator[Metric]:
-        for kind, field, name, text in _METRICS:
-            family = kind(f"muse_stream_feed_{name}", text, labels=["feed"])
-            for state in self.states:
-                family.add_metric([state.feed], getattr(state, field))
-            yield family
+def _collect(states: list[FeedState]) -> Iterator[Metric]:
+    for kind, field, name, text in _METRICS:
+        family = kind(f"muse_stream_feed_{name}", text, labels=["feed"])
+        for state in states:
+            family.add_metric([state.feed], getattr(state, field))
+        yield family
 
 
-@contextmanager
-def serve_metrics(states: list[FeedState], host: str, port: int) -> Iterator[None]:
-    registry = CollectorRegistry()
-    registry.register(_FeedCollector(states))
+@asynccontextmanager
+async def serve_metrics(states: list[FeedState], host: str, port: int) -> AsyncIterator[None]:
+    async def answer(_: web.Request) -> web.Response:
+        return metrics_response(_collect(states))
+
+    app = web.Application()
+    app.router.add_get("/metrics", answer)
+    runner = app_runner(app)
+    await runner.setup()
     try:
-        server, _ = start_http_server(port, host, registry)
-    except OSError as error:
-        raise UserError(f"cannot serve metrics on {host}:{port}: {error.strerror}") from None
-    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            raise UserError(f"cannot serve metrics on {host}:{port}: {error.strerror}") from None
         yield
     finally:
-        server.shutdown()
-        server.server_close()
+        await runner.cleanup()

@@ -23,6 +23,11 @@ def app_runner(app: web.Application) -> web.AppRunner:
     return web.AppRunner(app, access_log=None, shutdown_timeout=0.5, keepalive_timeout=IDLE_SECONDS)
 
 
+def metrics_response(families: Iterable[Metric]) -> web.Response:
+    text = generate_latest(SimpleNamespace(collect=lambda: families))
+    return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
+
+
 class HttpResponse(NamedTuple):
     status: int
     body: bytes
@@ -80,8 +85,7 @@ class Routes:
         families = list(await self._backend.metrics())
         if self._count_requests:
             families += self._requests.collect()
-        text = generate_latest(SimpleNamespace(collect=lambda: families))
-        return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
+        return metrics_response(families)
 
     async def _summarize(self, request: web.Request) -> web.Response:
         if self._slots.locked():
