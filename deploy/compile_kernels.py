@@ -7,12 +7,14 @@ from stream_app.features.registry import FEATURES
 from stream_app.focus.forms.affixes import load_affixes
 from stream_app.models.model_file import BUILT_IN, load_model, parse_model_file
 from stream_app.pipeline import warm_up
+from stream_app.worker.stories.warm_up import warm_up_stories
 
 for name in BUILT_IN:
     if not name.endswith("-parser"):  # It needs an extra, and has no kernels of its own.
         warm_up(load_model(name))
 
 load_affixes()
+warm_up_stories(load_model("default"))
 
 every_feature = {"format": 1, "name": "all", "weights": dict.fromkeys(FEATURES, 1)}
 for node_rank in get_args(NodeRank):

@@ -85,3 +85,8 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations: {summary: "Workers run {{ $value }} different default models."}
+
+      - alert: MuseStreamStoriesEvicted
+        expr: sum by (job) (increase(muse_stream_stories_ended_total{reason="memory"}[30m])) > 0
+        labels: {severity: warning}
+        annotations: {summary: "Stories end before their window, because their memory is full."}

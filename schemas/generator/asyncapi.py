@@ -14,6 +14,10 @@ _DEAD_LETTER = {
     "headers": _schema("dead-letter"),
     "payload": {"description": "The input's value, byte for byte."},
 }
+_INTERNAL = {
+    "contentType": "application/octet-stream",
+    "payload": {"description": "For workers only. It carries a format number."},
+}
 # For each topic: what a worker does with it, what it is for, and its message.
 _TOPICS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "documents": ("receive", "Documents to summarize.", {"payload": _schema("document")}),
@@ -27,6 +31,17 @@ _TOPICS: dict[str, tuple[str, str, dict[str, Any]]] = {
         "With --alerts: one for each document and list that was hit, with the summary's key.",
         {"payload": _schema("alert")},
     ),
+    "stories": (
+        "send",
+        "With --stories: one event for each summarized document, keyed by its story.",
+        {"payload": _schema("story")},
+    ),
+    "stories-signatures": (
+        "send receive",
+        "With --stories: what the story stage needs of each document, keyed by its --stories-by value.",
+        _INTERNAL,
+    ),
+    "stories-changelog": ("send receive", "With --stories: the stories' state. Compacted.", _INTERNAL),
     "dead-letters": ("send", "The inputs that have no summary, and why.", _DEAD_LETTER),
     "control": (
         "receive",
@@ -54,6 +69,7 @@ def asyncapi() -> dict[str, Any]:
         },
         "operations": {
             f"{action}-{topic}": {"action": action, "channel": {"$ref": f"#/channels/{topic}"}}
-            for topic, (action, _, _) in _TOPICS.items()
+            for topic, (actions, _, _) in _TOPICS.items()
+            for action in actions.split()
         },
     }

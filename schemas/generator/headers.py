@@ -17,6 +17,7 @@ ERROR_CODES = (
     "internal_error",
     "batch_too_large",
     "worker_crashed",
+    "invalid_signature",
 )
 
 

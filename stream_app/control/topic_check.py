@@ -20,7 +20,7 @@ async def check_topic(admin: AIOKafkaAdminClient, topic: str) -> list[str]:
     partitions, config = 1, {}
     try:
         partitions = len((await admin.describe_topics([topic]))[0]["partitions"])
-        config = await _config(admin, topic)
+        config = await retention_of(admin, topic)
     except KafkaError as error:
         logger.info("The retention of %s was not checked: %s", topic, type(error).__name__)
     return topic_faults(topic, partitions, config)
@@ -41,7 +41,8 @@ def topic_faults(topic: str, partitions: int, config: Mapping[str, str]) -> list
     return faults
 
 
-async def _config(admin: AIOKafkaAdminClient, topic: str) -> dict[str, str]:
+async def retention_of(admin: AIOKafkaAdminClient, topic: str) -> dict[str, str]:
+    """The settings that decide which of a topic's records are kept."""
     resource = ConfigResource(ConfigResourceType.TOPIC, topic, dict.fromkeys(_NEEDED))
     (response,) = await admin.describe_configs([resource])
     ((error_code, *_, entries),) = response.resources

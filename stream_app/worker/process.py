@@ -22,6 +22,7 @@ from stream_app.models.model_file import load_model
 from stream_app.worker.control_plane import ControlPlane
 from stream_app.worker.http import HttpResponse, error_response
 from stream_app.worker.settings import WorkerSettings
+from stream_app.worker.stories.changelog import check_changelog
 from stream_app.worker.stories.signing import Signer
 from stream_app.worker.stories.stage import StoryStage
 from stream_app.worker.stories.warm_up import warm_up_stories
@@ -121,6 +122,7 @@ class Worker:
         async with AsyncExitStack() as started:
             started.push_async_callback(self._control.stop)
             if self._signer:
+                await check_changelog(self._settings.kafka)
                 model, encoder = self._control.routing.default, self._signer.encoder
                 await asyncio.to_thread(warm_up_stories, model, encoder, self._summary_only)
             for stream in self._streams:

@@ -143,3 +143,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: m}
             exp_annotations: {summary: A control message was refused.}
+
+  - interval: 1m
+    input_series:
+      - {series: 'muse_stream_stories_ended_total{job="m", reason="window"}', values: 0+50x20}
+      - {series: 'muse_stream_stories_ended_total{job="m", reason="memory"}', values: 0x10 5x10}
+    alert_rule_test:
+      - {alertname: MuseStreamStoriesEvicted, eval_time: 9m}
+      - alertname: MuseStreamStoriesEvicted
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: m}
+            exp_annotations: {summary: "Stories end before their window, because their memory is full."}

@@ -70,7 +70,7 @@ def test_a_broker_with_the_settings_of_compose_serves_a_worker(tmp_path, start_w
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("variant", ["base", "autoscaled"])
+@pytest.mark.parametrize("variant", ["base", "autoscaled", "stories"])
 def test_the_kubernetes_manifests_build_and_fit_the_api(variant, tmp_path):
     built = tmp_path / "built.yaml"
     built.write_text(run_tool("kustomize", "build", DEPLOY / "kubernetes" / variant))
@@ -78,7 +78,7 @@ def test_the_kubernetes_manifests_build_and_fit_the_api(variant, tmp_path):
     kinds = {resource["kind"]: resource for resource in yaml.safe_load_all(built.read_text())}
     deployment = kinds["Deployment"]
     assert kinds["Service"]["spec"]["selector"] == deployment["spec"]["template"]["metadata"]["labels"]
-    assert ("replicas" in deployment["spec"]) == (variant == "base")
+    assert ("replicas" in deployment["spec"]) == (variant != "autoscaled")
     if variant == "autoscaled":
         scaling = kinds["ScaledObject"]["spec"]
         assert scaling["scaleTargetRef"]["name"] == deployment["metadata"]["name"]

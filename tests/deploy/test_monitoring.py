@@ -68,7 +68,7 @@ def prometheus(folder, worker):
 @pytest.mark.slow
 def test_each_dashboard_and_alert_query_finds_its_metric(embedded_kafka, start_worker, tmp_path):
     kafka = embedded_kafka
-    worker = start_worker(kafka)
+    worker = start_worker(kafka, "--stories")
     assert run_command(kafka, "model", "shadow", "lead", "--wait").returncode == 0
     unanswered = [*dashboard_queries(), *alert_selectors()]
     assert len(unanswered) > 30

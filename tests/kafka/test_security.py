@@ -243,6 +243,16 @@ def test_a_hit_reaches_a_webhook_with_the_documented_acls(secured, kafka, start_
     asyncio.run(notify())
 
 
+def test_stories_work_with_the_documented_acls(secured, kafka, start_worker):
+    asyncio.run(ensure_topics(kafka, *kafka.story_topics))
+    worker = start_worker(None, "--stories", "--exactly-once", env=login(secured, kafka, "PLAIN", "worker"))
+    produce(kafka, kafka.documents_topics[0], [numbered(1)])
+    (event,) = consume(kafka, kafka.stories_topic, 1)
+    digest = run_command(None, "digest", "--format", "json", env=login(secured, kafka, "PLAIN", "reader"))
+    assert json.loads(digest.stdout)["story"] == json.loads(event.value)["story"]
+    assert worker.stop() == 0 and "Authorization" not in worker.log
+
+
 def test_a_worker_s_login_cannot_change_the_model(secured, kafka):
     result = run_command(None, "model", "activate", "lead", env=login(secured, kafka, "PLAIN", "worker"))
     assert result.returncode == 1 and "denies this user access" in result.stderr

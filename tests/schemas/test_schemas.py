@@ -8,6 +8,7 @@ from schemas.generator.files import FOLDER, TYPES, expected_files
 from schemas.generator.headers import ERROR_CODES
 from stream_app.cli.demo.stories import load_stories
 from stream_app.models.model_file import BUILT_IN, read_model_file
+from stream_app.stories.settings import StorySettings
 from stream_app.worker.settings import WorkerSettings
 from tests.fixtures.brokers import consume, produce
 from tests.fixtures.requirements import ROOT
@@ -95,11 +96,10 @@ def test_every_error_code_in_the_source_is_in_the_schema_and_the_docs():
 
 def test_asyncapi_names_every_topic_and_only_files_that_exist():
     path = FOLDER / "asyncapi.json"
-    topics = set(WorkerSettings(alerts=True).topics)
+    topics = set(WorkerSettings(alerts=True, stories=StorySettings()).topics)
     assert {channel["address"] for channel in load(path)["channels"].values()} == topics
     referred = set(re.findall(r'"\$ref": "\./(.+)"', path.read_text(encoding="utf-8")))
     assert referred == {f"{name}.schema.json" for name in TYPES} - {
         "model.schema.json",
         "digest.schema.json",
-        "story.schema.json",
     }

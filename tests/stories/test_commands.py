@@ -2,8 +2,8 @@ import json
 
 import jsonschema
 import pytest
+import turbohtml
 from markdown_it import MarkdownIt
-from selectolax.lexbor import LexborHTMLParser
 
 from schemas.generator.files import json_schema
 from stream_app import StoryTracker
@@ -120,26 +120,26 @@ RENDERERS = {
 def test_what_a_document_says_stays_text(render, text):
     story = tracked([{**BANK, "source": text, "url": "javascript:alert(1)"}]).digest()[0]
     story["headline"] = story["sentences"][0]["text"] = text
-    page = LexborHTMLParser(render([story], text)).body
-    assert {node.tag for node in page.css("*")} <= {"body", "div", "h1", "h2", "p", "span"}
-    assert page.text().count(text) == 4
+    page = turbohtml.parse(render([story], text)).select_one("body")
+    assert {node.tag for node in page.select("*")} <= {"body", "div", "h1", "h2", "p", "span"}
+    assert page.text.count(text) == 4
 
 
 @pytest.mark.parametrize("render", RENDERERS.values(), ids=RENDERERS)
 def test_a_brief_links_to_its_sources(render):
     documents = [TOLL, {**LATER_TOLL, "url": 'https://courier.example/a (1)"?x=1&y=2'}, reprint(TOLL)]
-    page = LexborHTMLParser(render(tracked(documents).digest(), "Brief"))
-    assert {link.attributes["href"] for link in page.css("a")} == {
+    page = turbohtml.parse(render(tracked(documents).digest(), "Brief"))
+    assert {link.attrs["href"] for link in page.select("a")} == {
         TOLL["url"],
         "https://courier.example/a%20%281%29%22?x=1&y=2",
     }
-    assert "1 reprint" in page.text()
+    assert "1 reprint" in page.select_one("body").text
 
 
 def test_right_to_left_stories_say_so():
     stories = tracked([BANK, HEBREW]).digest()
-    headings = LexborHTMLParser(to_html(stories, "Brief")).css("h2")
-    assert [(each.attributes["dir"], each.attributes["lang"]) for each in headings] == [
+    headings = turbohtml.parse(to_html(stories, "Brief")).select("h2")
+    assert [(each.attrs["dir"], each.attrs["lang"]) for each in headings] == [
         ("ltr", "en"),
         ("rtl", "he"),
     ]

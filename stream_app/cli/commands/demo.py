@@ -24,14 +24,17 @@ def demo(
         "demo-marks.sqlite"
     ),
 ) -> None:
-    """Stream news in ten scripts through a worker, and swap its model live."""
+    """Stream news in ten scripts through a worker, swap its model live, and write a brief."""
     import asyncio
 
     from stream_app.models.model_file import load_model
     from stream_app.pipeline import warm_up
+    from stream_app.worker.stories.warm_up import warm_up_stories
 
     # Compile here, because Ctrl-C could not interrupt a compilation on the worker's thread.
-    warm_up(load_model("default"))
+    model = load_model("default")
+    warm_up(model)
+    warm_up_stories(model)
     if serve:
         _serve(SERVE_PORT if http_port is None else http_port, marks)
     else:

@@ -1,1 +1,1 @@
-"""The demo. The stories in `stories.jsonl` are fiction, written by a language model."""
+"""The demo. The news in its `.jsonl` files is fiction, written by a language model."""

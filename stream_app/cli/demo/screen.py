@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 
+from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from stream_app.cli.output.brief import to_markdown
 from stream_app.cli.output.summaries import Message, reading_console, show_summary
 from stream_app.kafka.settings import KafkaSettings
+from stream_app.messages.story import DigestStory
 
 _NEXT_STEPS = {
     "muse-stream demo --serve": "this stream in a web console",
     "muse-stream summarize FILE": "your own documents, without Kafka",
+    "muse-stream digest FILE": "a brief of them, each event told once",
     "muse-stream worker --embedded": "the service, on a broker like this one",
     "muse-stream worker --broker HOST:PORT": "the service, on your Kafka",
 }
@@ -53,6 +57,29 @@ class Screen:
         for story in changed[:1]:
             self._only_in(story, before[story], after[story], "cyan")
             self._only_in(story, after[story], before[story], "magenta")
+
+    def developing(self, kafka: KafkaSettings, reports: list[tuple[Message, Message]]) -> None:
+        """Each report comes with its story event."""
+        self._section(
+            "4. A story develops",
+            f"Meanwhile {len(reports)} reports of a fire came in. For each, an event on "
+            f"{kafka.stories_topic} names its story and says what is new.",
+        )
+        for report, event in reports:
+            self._console.print(Text.assemble((report["title"], "bold cyan"), f" ({report['source']})"))
+            lines = [Text(f"+ {sentence['text']}") for sentence in event["new"]]
+            note = f"copy of {event['copy_of']}" if event["copy_of"] else f"{len(lines)} new"
+            for line in (*lines, Text(f"{report['id']} · story {event['story']} · {note}", "dim")):
+                self._console.print(Padding.indent(line, 2))
+            self._console.print()
+
+    def brief(self, top: list[DigestStory], documents: int, stories: int) -> None:
+        self._section(
+            "5. The brief",
+            f"{documents} documents made {stories} stories. `digest` ranks them and tells each once, "
+            "with its latest figures.",
+        )
+        self._console.print(Markdown(to_markdown(top, "News brief")), "")
 
     def closing(self, sent: int, summarized: int) -> None:
         self._section(

@@ -1,15 +1,33 @@
 """Reads the stories back from their changelog, for a worker or for a digest."""
 
 import asyncio
+import logging
 from collections.abc import Callable
+from contextlib import suppress
 
+from aiokafka.errors import KafkaError
+
+from stream_app.control.topic_check import retention_of
 from stream_app.errors import UserError
+from stream_app.kafka.clients import open_admin
 from stream_app.kafka.reader import TopicReader, open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.stories.engine import StoryEngine
 from stream_app.stories.settings import StorySettings
 from stream_app.stories.state.records import SavedState
 from stream_app.stories.state.store import Story
+
+log = logging.getLogger(__name__)
+
+
+async def check_changelog(kafka: KafkaSettings) -> None:
+    """Warns of a topic that drops old records, if the broker will tell this user its settings."""
+    async with open_admin(kafka) as admin:
+        with suppress(KafkaError):
+            policy = (await retention_of(admin, kafka.changelog_topic))["cleanup.policy"]
+            if policy != "compact":
+                message = "%s has cleanup.policy=%s, so a restart can lose stories; set it to compact"
+                log.warning(message, kafka.changelog_topic, policy)
 
 
 async def restore(
