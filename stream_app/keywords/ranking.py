@@ -13,6 +13,7 @@ from stream_app.keywords.candidates import CANDIDATES, END, HEAD, USES, Candidat
 from stream_app.keywords.lexicon import (
     ALWAYS_INFLECTS,
     CONSTRUCT,
+    HAS_ENDINGS,
     HAS_PREFIXES,
     KINDS,
     LINK,
@@ -93,7 +94,11 @@ def _choose(
             text.word_flags[first] & UNSPACED_WORD and text.word_ends[first] - text.word_starts[first] == 1
         )
         # An article comes back to its subjects. A brief has no room to.
-        is_passing = end - first == 1 and found.roles[first] == COMMON and len(rows) > _BRIEF
+        is_passing = len(rows) > _BRIEF
+        # Where nouns take many endings, a rare form that is used once most likely has one.
+        has_cases = lexicon.traits & (HAS_ENDINGS | ALWAYS_INFLECTS) == HAS_ENDINGS
+        is_passing |= has_cases and not found.terms[text.terms[first], RANK]
+        is_passing &= end - first == 1 and found.roles[first] == COMMON
         if (is_stray or is_passing) and found.spans[place, USES] < 2:
             continue
         start, stop = _offsets(text, lexicon, found.terms, first, end)

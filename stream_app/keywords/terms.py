@@ -31,6 +31,7 @@ SURELY_INFLECTED = AFFIX << 2  # likewise, but the affix is unlikely to be chanc
 DEFINITE = AFFIX << 3  # it has the article
 
 _KNOWN = STEM | POSSESSED
+_TAV = ord("ת")
 _FIRST_HANGUL, _LAST_HANGUL, _FINALS = 0xAC00, 0xD7A3, 28
 _AFTER_CONSONANT, _AFTER_VOWEL = tuple(map(ord, "이은을과")), tuple(map(ord, "가는를와"))
 
@@ -100,7 +101,9 @@ def _find_stem(
                 is_sure or lost < size or end - start > 4 or lexicon.entries[row, RANK] > 0
             )
             is_known = is_telling or find(stems, stem) >= 0
-    has_article = lost < size and lexicon.traits & KEEPS_ARTICLE > 0
+    # Hebrew's many nouns in הת only begin like the article, unless what is left is a common word.
+    is_verbal = lost < size and codes[start + size] == _TAV and not (row >= 0 and lexicon.entries[row, RANK])
+    has_article = lost < size and (lexicon.traits & KEEPS_ARTICLE > 0 or (is_verbal and is_known))
     terms[term, KINDS] |= DEFINITE * (lost < size)
     if size and (is_known or is_sure or has_article):
         _add_entry(lexicon, row, terms, term)

@@ -106,6 +106,11 @@ CASES = {
         "Velmar",
         "ın dan",
     ),
+    "rare form used once": (
+        "Bu sabah bir gemi Velmar'ın limanına girdi ve kaptan da arkadaşlarımızı bir daha görmedi.",
+        "Velmar",
+        "arkadaşlarımızı",
+    ),
     "opener": (
         "Yesterday VELMAR seized the port. Meanwhile Ostrand closed its border with Eldon.",
         "VELMAR|Ostrand",
@@ -231,6 +236,11 @@ CASES = {
         "הממשלה אישרה אתמול את הקמת הנמל. בממשלה אמרו כי לנמל יש תקציב, והעבודות בנמל יחלו בקרוב.",
         "ממשלה|נמל",
         "בממשלה לנמל בנמל אתמול אמרו",
+    ),
+    "hebrew noun that begins like the article": (
+        "העיר בנתה מתקן התפלה ליד הים. בעיר אמרו כי התפלה היא הפתרון, וכי אין מים בלי התפלה.",
+        "התפלה",
+        "תפלה",
     ),
     "arabic": (
         "افتتحت الحكومة الميناء يوم الخميس. وقالت إن السفن وصلت للميناء، وإن العمل بالميناء مهم للحكومة.",
