@@ -7,7 +7,7 @@ import os
 import socket
 import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -17,6 +17,8 @@ from prometheus_client.metrics_core import Metric
 from stream_app.errors import DocumentError
 from stream_app.kafka.clients import BrokerHungUp, BrokerUnreachable, explained
 from stream_app.kafka.processing.processor import StreamProcessor
+from stream_app.kafka.processing.stage import Stage
+from stream_app.kafka.settings import GroupSettings
 from stream_app.kafka.topics import ensure_topics
 from stream_app.models.model_file import load_model
 from stream_app.worker.control_plane import ControlPlane
@@ -29,6 +31,7 @@ from stream_app.worker.stories.warm_up import warm_up_stories
 from stream_app.worker.summarizing import Summarizer, SummarizingStage
 from stream_app.worker.tasks import run_until_one_ends
 from stream_app.worker.telemetry.metrics import Metrics
+from stream_app.worker.telemetry.tracing import Tracing
 
 RETRY_SECONDS = 1
 MAX_HANG_UPS = 8
@@ -41,7 +44,7 @@ log = logging.getLogger(__name__)
 class Worker:
     def __init__(self, settings: WorkerSettings) -> None:
         self._settings = settings
-        self._metrics = Metrics()
+        self._metrics, self._tracing = Metrics(), Tracing()
         self._metrics.stalled.set_function(lambda: self._stalled)
         name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:4]}"
         initial = load_model(settings.model, settings.parser)
@@ -51,11 +54,11 @@ class Worker:
         )
         self._signer = Signer(settings) if settings.stories else None
         stage = SummarizingStage(settings, self._metrics, lambda: self._control.routing, self._signer)
-        self._streams = [StreamProcessor(settings, settings.kafka.documents_topics, stage, self._metrics)]
+        self._streams = [self._stream(settings, settings.kafka.documents_topics, stage)]
         self._stories = StoryStage(settings, settings.stories, self._metrics) if settings.stories else None
         if self._stories:
             group, topics = replace(settings, group=settings.stories_group), [settings.kafka.signatures_topic]
-            self._streams.append(StreamProcessor(group, topics, self._stories, self._metrics))
+            self._streams.append(self._stream(group, topics, self._stories))
         self._streaming = False
         self._http_thread = ThreadPoolExecutor(1, "http")
         self._http_lock = asyncio.Lock()
@@ -72,6 +75,7 @@ class Worker:
                 await run_until_one_ends(*loops, self._control.run())
             finally:
                 await asyncio.gather(*(stream.close() for stream in self._streams), self._control.stop())
+                self._tracing.close()
 
     async def drain(self) -> None:
         if self._streaming:
@@ -102,6 +106,9 @@ class Worker:
             finally:
                 if any(stream.behind for stream in self._streams):
                     self._http_paused_until = began + (time.monotonic() - began) / HTTP_SHARE
+
+    def _stream(self, group: GroupSettings, topics: Sequence[str], stage: Stage) -> StreamProcessor:
+        return StreamProcessor(group, topics, self._tracing.wrap(stage, group.group_id), self._metrics)
 
     async def _connect(self) -> None:
         """Wait for the broker, but give up on one that keeps hanging up: it wants other security settings."""
