@@ -9,9 +9,11 @@ ENV PATH=/opt/muse-stream/bin:$PATH \
 FROM base AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/muse-stream && /opt/muse-stream/bin/pip install --no-cache-dir .
+# With commas between them, as in --build-arg EXTRAS=traces,embeddings
+ARG EXTRAS=
+RUN python -m venv /opt/muse-stream && /opt/muse-stream/bin/pip install --no-cache-dir ".${EXTRAS:+[$EXTRAS]}"
 RUN /opt/muse-stream/bin/python deploy/compile_kernels.py && chmod -R a+rX /opt/muse-stream
-# A new volume for the poller's state takes this folder's permissions.
+# A new volume for the poller's state or the console's marks takes this folder's permissions.
 RUN mkdir -m 1777 /opt/muse-stream/state
 
 FROM base

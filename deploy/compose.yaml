@@ -1,6 +1,23 @@
 # One machine, no passwords, every port on loopback: docker compose -f deploy/compose.yaml up --build
 name: muse-stream
 
+x-muse-stream: &muse-stream
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+    args: {EXTRAS: "${EXTRAS:-}"}
+  restart: unless-stopped
+  # A worker and the console wait for the broker. The others are restarted until it is up.
+  depends_on: [kafka]
+  # Your own settings, one NAME=VALUE a line. The console thereby reads documents as the workers do.
+  env_file: [{path: settings.env, required: false}]
+  environment:
+    MUSE_STREAM_BROKER: kafka:19092
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  stop_grace_period: 30s
+
 services:
   kafka:
     image: apache/kafka:4.1.1
@@ -24,61 +41,34 @@ services:
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
 
   worker:
-    build:
-      context: ..
-      dockerfile: deploy/Dockerfile
-    restart: unless-stopped
-    # A worker waits for the broker by itself.
-    depends_on: [kafka]
-    environment:
-      MUSE_STREAM_BROKER: kafka:19092
-      MUSE_STREAM_ALERTS: ${MUSE_STREAM_ALERTS:-false}
+    <<: *muse-stream
     deploy:
       replicas: 2
-    read_only: true
-    tmpfs: [/tmp]
-    cap_drop: [ALL]
-    stop_grace_period: 30s
+
+  console:
+    <<: *muse-stream
+    command: [console, --marks, /opt/muse-stream/state/marks.sqlite]
+    ports: ["127.0.0.1:6067:6067"]
+    volumes: ["console:/opt/muse-stream/state"]
+    # The image's own check is a worker's.
+    healthcheck: {disable: true}
 
   # Runs with --profile poller, once feeds.txt lists your feeds.
   poller:
+    <<: *muse-stream
     profiles: [poller]
-    build:
-      context: ..
-      dockerfile: deploy/Dockerfile
-    command: [poll, /etc/feeds/feeds.txt, --articles, --metrics-port, "6067"]
-    restart: unless-stopped
-    depends_on: [kafka]
-    environment:
-      MUSE_STREAM_BROKER: kafka:19092
-      MUSE_STREAM_STATE: /opt/muse-stream/state/feeds.sqlite
+    command: [poll, /etc/feeds/feeds.txt, --articles, --metrics-port, "6067", --state, /opt/muse-stream/state/feeds.sqlite]
     volumes:
       - ./kubernetes/poller/feeds:/etc/feeds:ro
       - poller:/opt/muse-stream/state
-    # The image's own check is a worker's.
     healthcheck: {disable: true}
-    read_only: true
-    tmpfs: [/tmp]
-    cap_drop: [ALL]
-    stop_grace_period: 30s
 
-  # Runs with --profile notifier, once MUSE_STREAM_ALERTS is true and MUSE_STREAM_WEBHOOK is set.
+  # Runs with --profile notifier, once settings.env has MUSE_STREAM_ALERTS=true and MUSE_STREAM_WEBHOOK.
   notifier:
+    <<: *muse-stream
     profiles: [notifier]
-    build:
-      context: ..
-      dockerfile: deploy/Dockerfile
     command: [notify]
-    restart: unless-stopped
-    depends_on: [kafka]
-    environment:
-      MUSE_STREAM_BROKER: kafka:19092
-      MUSE_STREAM_WEBHOOK: ${MUSE_STREAM_WEBHOOK:-}
-      MUSE_STREAM_NOTIFY_FORMAT: ${MUSE_STREAM_NOTIFY_FORMAT:-json}
     healthcheck: {disable: true}
-    read_only: true
-    tmpfs: [/tmp]
-    cap_drop: [ALL]
 
   prometheus:
     image: prom/prometheus:v3.5.0
@@ -102,6 +92,7 @@ services:
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/muse-stream.json
 
 volumes:
+  console:
   kafka:
   poller:
   prometheus:

@@ -12,15 +12,18 @@ import pytest
 
 from stream_app.cli.demo.stories import load_developing_story, load_stories
 from stream_app.control.admin import open_control
+from stream_app.focus.entries import Entry
 from stream_app.messages.document import Document
 from stream_app.messages.summary import encode
 from stream_app.models.model_file import BUILT_IN, load_model
 from stream_app.pipeline import Pipeline
+from tests.fixtures.backlog import numbered
 from tests.fixtures.brokers import consume, produce
+from tests.fixtures.console import ConsoleProcess
 from tests.fixtures.control import as_value
 from tests.fixtures.deploy import DEPLOY
 from tests.fixtures.requirements import ROOT
-from tests.fixtures.workers import WorkerProcess
+from tests.fixtures.workers import WorkerProcess, kafka_flags
 
 
 def instructions(kind, home):
@@ -65,7 +68,7 @@ def test_the_image_compiles_nothing_and_summarizes_as_any_other_install(embedded
     kernels = sorted((home / "kernels").rglob("*"))
     entry = json.loads(instructions("ENTRYPOINT", home)[0])
     worker = WorkerProcess(
-        embedded_kafka, "--stories", log_file=tmp_path / "log", env=environment, command=entry
+        embedded_kafka, "--stories", "--alerts", log_file=tmp_path / "log", env=environment, command=entry
     )
     healthcheck = instructions("HEALTHCHECK", home)[0].partition("CMD ")[2]
     environment["MUSE_STREAM_HTTP_PORT"] = str(worker.port)
@@ -79,9 +82,15 @@ def test_the_image_compiles_nothing_and_summarizes_as_any_other_install(embedded
                 assert worker.http("/v1/summarize", as_value(story)) == (200, expected)
         asyncio.run(change(embedded_kafka, "set_watchlist", ["Ada Quill"]))
         assert b'"watchlist":["Ada Quill"]' in worker.http("/v1/summarize", b'{"text": "Ada Quill left."}')[1]
-        reports = [*load_developing_story(), *load_stories()]
+        asyncio.run(change(embedded_kafka, "set_watchlist", [Entry("ferry")]))
+        reports = [*load_developing_story(), *load_stories(), json.loads(numbered("pier"))]
         produce(embedded_kafka, embedded_kafka.documents_topics[0], map(as_value, reports))
         consume(embedded_kafka, embedded_kafka.stories_topic, len(reports))
+        consume(embedded_kafka, embedded_kafka.alerts_topic, 1)
+        arguments, any_port = ("console", *kafka_flags(embedded_kafka)), {"MUSE_STREAM_HTTP_PORT": "0"}
+        with ConsoleProcess(tmp_path, *arguments, env=environment | any_port, command=entry) as console:
+            assert console.http("static/main.js")[0] == 200
+            console.wait_for_item("pier")
     finally:
         worker.kill()
     assert kernels and sorted((home / "kernels").rglob("*")) == kernels

@@ -1,5 +1,6 @@
 """A real Prometheus scrapes a real worker."""
 
+import asyncio
 import http.client
 import json
 import re
@@ -11,7 +12,7 @@ import pytest
 import yaml
 
 from tests.fixtures.brokers import free_port, produce, wait_for
-from tests.fixtures.control import as_value
+from tests.fixtures.control import as_value, write_control
 from tests.fixtures.deploy import DEPLOY, alert_rules, tool
 from tests.fixtures.workers import run_command
 
@@ -68,6 +69,7 @@ def prometheus(folder, worker):
 @pytest.mark.slow
 def test_each_dashboard_and_alert_query_finds_its_metric(embedded_kafka, start_worker, tmp_path):
     kafka = embedded_kafka
+    asyncio.run(write_control(kafka, {"type": "entries", "lists": ["sea"], "entries": [{"name": "ferry"}]}))
     worker = start_worker(kafka, "--stories")
     assert run_command(kafka, "model", "shadow", "lead", "--wait").returncode == 0
     unanswered = [*dashboard_queries(), *alert_selectors()]

@@ -18,3 +18,4 @@ configMapGenerator:
     literals:
       - MUSE_STREAM_BROKER=kafka.kafka.svc:9092
       - MUSE_STREAM_PREFIX=muse
+      - MUSE_STREAM_ALERTS=false

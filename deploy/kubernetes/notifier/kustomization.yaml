@@ -19,3 +19,5 @@ configMapGenerator:
       - MUSE_STREAM_BROKER=kafka.kafka.svc:9092
       - MUSE_STREAM_PREFIX=muse
       - MUSE_STREAM_NOTIFY_FORMAT=json
+      # With true here and on the workers, a story's reprints are one alert.
+      - MUSE_STREAM_STORIES=false

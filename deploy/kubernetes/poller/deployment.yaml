@@ -23,9 +23,7 @@ spec:
       containers:
         - name: poller
           image: muse-stream
-          args: [poll, /etc/feeds/feeds.txt, --articles, --metrics-port, "6067"]
-          env:
-            - {name: MUSE_STREAM_STATE, value: /opt/muse-stream/state/feeds.sqlite}
+          args: [poll, /etc/feeds/feeds.txt, --articles, --metrics-port, "6067", --state, /opt/muse-stream/state/feeds.sqlite]
           envFrom:
             - configMapRef: {name: muse-stream-poller}
           ports:
