@@ -7,11 +7,12 @@ from stream_app.console.marking.documents import WordLimits
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.document import Document, Options
 from stream_app.messages.reader import DocumentReader
+from stream_app.stories.settings import StorySettings
 
 
 @dataclass(frozen=True)
 class ConsoleSettings:
-    """`reader`, `defaults`, `group` and `parser` should be the workers' own."""
+    """`reader`, `defaults`, `group`, `parser` and `story_language` should be the workers' own."""
 
     kafka: KafkaSettings
     marks: Path
@@ -21,3 +22,8 @@ class ConsoleSettings:
     defaults: Options = field(default_factory=Options)
     group: str = ""
     parser: str | None = None
+    story_language: str | None = None
+
+    @property
+    def stories(self) -> StorySettings:
+        return StorySettings(language=self.story_language, budget=self.defaults.budget)

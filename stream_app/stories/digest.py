@@ -58,7 +58,7 @@ def _latest_report(stories: Iterable[Story]) -> float | None:
 def make_digest(stories: Collection[Story], settings: StorySettings, query: DigestQuery) -> list[DigestStory]:
     """The most important first. Of equals, the one with the latest document."""
     now = _latest_report(stories) if query.now is None else query.now
-    scored = [(_score(story, now), story) for story in stories if _is_wanted(story, query, now)]
+    scored = [(_score(story, now), story) for story in stories if is_wanted(story, query, now)]
     scored.sort(key=lambda pair: (-pair[0], -pair[1].documents[-1].progress.sequence))
     top = scored[: query.top or None]
     related = _related([story for _, story in top[:_COMPARED]], _RELATED_SHARE * settings.threshold)
@@ -90,7 +90,7 @@ def _independent_sources(story: Story) -> int:
     return len({outlet(each.source, each.url) or each.id for each in _originals(story)})
 
 
-def _is_wanted(story: Story, query: DigestQuery, now: float | None) -> bool:
+def is_wanted(story: Story, query: DigestQuery, now: float | None) -> bool:
     if query.since and (updated := _updated(story)) is not None and updated < query.since.start(now):
         return False
     watched = {name.casefold() for name in query.watch}

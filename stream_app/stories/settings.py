@@ -21,6 +21,14 @@ def read_duration(text: str) -> float | None:
     return float(match[1]) * _SECONDS[match[2]] if match else None
 
 
+def read_language(text: str | None) -> str | None:
+    """The language of a tag such as pt-BR. Raises `UserError`."""
+    tag = _LANGUAGE_TAG.fullmatch(text) if text else None
+    if text and not tag:
+        raise UserError(f"the story language must be a tag such as en or pt-BR, not {text!r}")
+    return tag[1].lower() if tag else None
+
+
 @dataclass(frozen=True)
 class StorySettings:
     threshold: float = DEFAULT_THRESHOLD  # A lower one makes wider stories.
@@ -41,7 +49,4 @@ class StorySettings:
             raise UserError(f"the story window must be a length of time such as 12h or 7d, not {window!r}")
         if megabytes < 1:
             raise UserError(f"the story memory must be at least 1 MB, not {megabytes}")
-        tag = _LANGUAGE_TAG.fullmatch(language) if language else None
-        if language and not tag:
-            raise UserError(f"the story language must be a tag such as en or pt-BR, not {language!r}")
-        return cls(threshold, seconds, megabytes * 1_000_000, tag[1].lower() if tag else None, budget)
+        return cls(threshold, seconds, megabytes * 1_000_000, read_language(language), budget)

@@ -23,6 +23,7 @@ def test_marks_train_a_model_that_changes_the_live_feed(tmp_path, visit, expect)
     with ConsoleProcess(tmp_path, "demo", "--serve") as demo:
         page = visit(demo.link)
         assert "token" not in page.url
+        page.get_by_role("link", name="Live feed").click()
         ferry = page.locator(".item", has_text="harbour-wire").first
         opening, ending = story("en")["text"][:40], story("en")["text"][-40:]
         expect(ferry.locator(".summary")).to_contain_text(opening)

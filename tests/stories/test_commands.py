@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from schemas.generator.files import json_schema
 from stream_app import StoryTracker
-from stream_app.cli.output.brief import to_html, to_markdown
+from stream_app.stories.brief import to_html, to_markdown
 from tests.fixtures.stories import BANK, FORECAST, HEBREW, LATER_TOLL, NEWS, TOLL, reprint
 from tests.fixtures.workers import run_command
 

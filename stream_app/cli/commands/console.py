@@ -7,6 +7,7 @@ import typer
 
 from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults
 from stream_app.cli.options.kafka import KAFKA, with_kafka
+from stream_app.cli.options.stories import StoryLanguage
 from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.cli.output.terminal import counted, warn
 from stream_app.kafka.settings import KafkaSettings
@@ -47,8 +48,9 @@ def console(
         str, flag("group", "The workers' group, in place of P.", KAFKA, metavar="NAME", show_default=False)
     ] = "",
     parser: Parser = None,
+    story_language: StoryLanguage = None,
 ) -> None:
-    """Watch the stream in a browser, see why, roll out models, and mark documents.
+    """Follow stories and the stream in a browser, edit watchlists, roll out models, and mark documents.
 
     Give it the workers' flags for reading documents and for lengths, so that it explains what they did.
     """
@@ -59,11 +61,22 @@ def console(
     from stream_app.console.settings import ConsoleSettings
     from stream_app.models.model_file import load_model
     from stream_app.pipeline import warm_up
+    from stream_app.stories.settings import read_language
     from stream_app.worker.faust_app import listen
     from stream_app.worker.telemetry.logs import start_logging
 
     limits = WordLimits.parse(extract_words)
-    settings = ConsoleSettings(kafka, marks, limits, story_documents(), reader, defaults, group, parser)
+    settings = ConsoleSettings(
+        kafka,
+        marks,
+        limits,
+        story_documents(),
+        reader,
+        defaults,
+        group,
+        parser,
+        read_language(story_language),
+    )
     token = Token.read(token_file)
     with listen(http_host, http_port) as listener:
         _prepare_marks(settings, corpus or [])

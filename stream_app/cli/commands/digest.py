@@ -75,7 +75,7 @@ def digest(
     encoding: Encoding = None,
 ) -> None:
     """Write a brief of the top stories."""
-    from stream_app.cli.output.brief import print_digest
+    from stream_app.cli.output.digests import print_digest
     from stream_app.cli.story_files import SignatureJob
     from stream_app.cli.summary_job import Problems
     from stream_app.models.model_file import load_model

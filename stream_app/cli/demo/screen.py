@@ -7,10 +7,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from stream_app.cli.output.brief import to_markdown
 from stream_app.cli.output.summaries import Message, reading_console, show_summary
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.story import DigestStory
+from stream_app.stories.brief import to_markdown
 
 _NEXT_STEPS = {
     "muse-stream demo --serve": "this stream in a web console",

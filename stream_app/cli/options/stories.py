@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 STORIES = "Stories"
 _SCOPE_FIELDS = ("source", "lang", "language", "script", "meta")
 
+StoryLanguage = Annotated[
+    str | None,
+    flag("story-language", "Summarize in this language where a story has it.", STORIES, metavar="TAG"),
+]
+
 
 class StoryOptions(NamedTuple):
     threshold: float
@@ -45,10 +50,7 @@ def build_story_options(
     story_memory: Annotated[
         int, flag("story-memory", "Above this, the longest idle stories end.", STORIES, metavar="MB")
     ] = DEFAULT_MEGABYTES,
-    story_language: Annotated[
-        str | None,
-        flag("story-language", "Summarize in this language where a story has it.", STORIES, metavar="TAG"),
-    ] = None,
+    story_language: StoryLanguage = None,
     stories_by: Annotated[
         str | None,
         flag("stories-by", "Keep stories apart by a field, as in meta.client.", STORIES, metavar="FIELD"),

@@ -1,30 +1,19 @@
 """Writes to a terminal, without letting a document's text act as control codes."""
 
-import re
 import sys
 from typing import TYPE_CHECKING, Any
+
+from stream_app.display import counted, harmless
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-# An embedding, override or isolate that is left open would reorder whatever is printed after it.
-_DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_BREAK = re.compile("[\t-\r\x85\u2028\u2029]+")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def harmless(value: object) -> str:
-    """One line that cannot move the cursor, restyle the terminal or reverse the text around it."""
-    return _CONTROL.sub("\ufffd", _BREAK.sub(" ", _DIRECTION.sub("", str(value))))
+__all__ = ["counted", "harmless", "make_console", "warn"]
 
 
 def warn(message: object) -> None:
     """One line on standard error."""
     print(f"muse-stream: {harmless(message)}", file=sys.stderr, flush=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def make_console(**settings: Any) -> "Console":

@@ -13,6 +13,7 @@ from stream_app.console.live.addresses import ITEM_PATTERN, fetch_record
 from stream_app.console.live.connection import Connection
 from stream_app.console.live.dead_letters import show_letter
 from stream_app.console.live.feed import Filter
+from stream_app.console.stories.follower import StoryFollower
 
 
 class FilterQuery(RequestFields):
@@ -41,6 +42,7 @@ class LetterQuery(RequestFields):
 @dataclass(frozen=True)
 class FeedApi:
     connection: Connection
+    stories: StoryFollower
     access: Access
     # It has a thread of its own, so that a long explanation does not stop the feed.
     _pool: AnalysisPool = field(default_factory=AnalysisPool)
@@ -61,6 +63,7 @@ class FeedApi:
                 "problem": connection.problem,
                 "broker": connection.kafka.broker,
                 "prefix": connection.kafka.prefix,
+                "stories": self.stories.is_on,
                 "has_token": self.access.has_token(request),
                 **connection.stats.shown(),
             }

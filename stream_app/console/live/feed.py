@@ -12,6 +12,7 @@ from aiokafka import ConsumerRecord
 
 from stream_app.console.highlights import Highlight, highlight
 from stream_app.console.live.addresses import address_of
+from stream_app.console.live.hits import HitHistory
 from stream_app.console.live.search import TextSearch
 from stream_app.console.live.summaries import SummaryRecord, read_summary
 
@@ -106,6 +107,7 @@ class Feed:
     """Items may be added on one thread while pages are made on another."""
 
     def __init__(self) -> None:
+        self.hits = HitHistory()
         self._items: deque[Item] = deque(maxlen=WINDOW)
         self._numbers = count(1)
         self._run = uuid4().hex[:8]  # A cursor means nothing to a console that has restarted.
@@ -114,6 +116,7 @@ class Feed:
         for record in records:
             if summary := read_summary(record):
                 self._items.append(Item.of(next(self._numbers), record, summary))
+                self.hits.add(record.timestamp / 1000, summary)
 
     def page(self, cursor: str, wanted: Filter) -> dict[str, Any]:
         """A sample of the items after `cursor`, or without a cursor the latest items. The newest is first."""
@@ -138,6 +141,10 @@ class Feed:
         """The page of items that came before the one with this number."""
         earlier = (item for item in self._newest_first() if item.number < number)
         return [item.shown() for item in islice(filter(wanted.admits, earlier), PAGE)]
+
+    def by_id(self) -> dict[str, Item]:
+        """The latest summary of each document."""
+        return {item.id: item for item in list(self._items)}
 
     def _newest_first(self) -> list[Item]:
         return list(self._items)[::-1]

@@ -6,30 +6,51 @@ import { status, unlock, watchStatus } from "./parts/status.js";
 import { feedView } from "./views/feed.js";
 import { markingView } from "./views/marking.js";
 import { modelsView } from "./views/models.js";
+import { briefView } from "./views/stories/brief.js";
+import { storyView } from "./views/stories/story.js";
+import { storiesView } from "./views/stories/top.js";
+import { watchlistsView } from "./views/watchlists/lists.js";
 import { whyView } from "./views/why.js";
 
 const main = document.querySelector("main");
-const views = { feed: feedView(), why: whyView(), models: modelsView(), marking: markingView() };
+const views = {
+  stories: storiesView(),
+  story: storyView(),
+  brief: briefView(),
+  feed: feedView(),
+  watchlists: watchlistsView(),
+  why: whyView(),
+  models: modelsView(),
+  marking: markingView(),
+};
 const locked = empty(
   "This console is locked",
   "From this address, reading needs the token too.",
   h("button.primary", { onclick: unlock }, "Enter the token"),
 );
+const opening = { element: h("div"), enter: (_, signal) => openFirstView(signal) };
 let visit = new AbortController();
 const places = new Map(); // How far each list was scrolled when it was left.
 
 function route() {
   takeTokenFromLink();
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
-  const name = Object.hasOwn(views, path) ? path : "feed";
+  const view = Object.hasOwn(views, path) ? views[path] : opening;
   visit.abort();
   visit = new AbortController();
   for (const link of document.querySelectorAll(".top nav a")) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#/${view.section ?? path}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · muse-stream`;
   }
-  show(status.locked ? { element: locked } : views[name]);
-  if (!status.locked) views[name].enter(new URLSearchParams(query), visit.signal);
+  show(status.locked ? { element: locked } : view);
+  if (!status.locked) view.enter(new URLSearchParams(query), visit.signal);
+}
+
+/** An address that names no view leads to the stories where they are on, and otherwise to the feed. */
+function openFirstView(signal) {
+  const { stories = null, problem } = status.latest ?? {};
+  if (stories !== null || problem) location.replace(stories ? "#/stories" : "#/feed");
+  else status.addEventListener("change", () => openFirstView(signal), { signal, once: true });
 }
 
 function show({ element, keepsPlace }) {

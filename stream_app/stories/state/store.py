@@ -156,7 +156,7 @@ class StoryStore:
 
     def restore(self, documents: Iterable[StoredDocument]) -> None:
         ordered = sorted(documents, key=lambda document: document.progress.sequence)
-        survivors = _surviving_stories(ordered)
+        survivors = surviving_stories(ordered)
         for document in ordered:
             document.story = survivors.get(document.story, document.story)
             self.add(document)
@@ -178,7 +178,7 @@ class StoryStore:
                 del self._embeddings[key]
 
 
-def _surviving_stories(documents: list[StoredDocument]) -> dict[str, str]:
+def surviving_stories(documents: list[StoredDocument]) -> dict[str, str]:
     """For each story that was merged, the one that it is part of now."""
     import networkx  # It is slow to import, and a new stream does not need it.
 

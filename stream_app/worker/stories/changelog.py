@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
+from aiokafka import ConsumerRecord
 from aiokafka.errors import KafkaError
 
 from stream_app.control.topic_check import retention_of
@@ -39,17 +40,21 @@ async def restore(
     """The engine as its last owner left it. None if the partition has never had a story."""
     saved, start, end = SavedState(), (await reader.starts())[partition], (await reader.ends())[partition]
     async for records in reader.between(start, end, partition):
-        for record in records:
-            try:
-                if not record.key or not isinstance(record.value, bytes | None):
-                    raise UserError("the story changelog has a record that no worker wrote")
-                saved.apply(record.key, record.value)
-            except UserError as error:
-                raise UserError(f"{reader.topic}:{partition}:{record.offset}: {error}") from None
+        apply_records(saved, records)
         if records:
             on_progress()
     # Building the indexes takes seconds, in which the clients must go on sending heartbeats.
     return await asyncio.to_thread(StoryEngine, settings, saved) if saved.documents else None
+
+
+def apply_records(saved: SavedState, records: list[ConsumerRecord]) -> None:
+    for record in records:
+        try:
+            if not record.key or not isinstance(record.value, bytes | None):
+                raise UserError("the story changelog has a record that no worker wrote")
+            saved.apply(record.key, record.value)
+        except UserError as error:
+            raise UserError(f"{record.topic}:{record.partition}:{record.offset}: {error}") from None
 
 
 async def read_stories(kafka: KafkaSettings, settings: StorySettings) -> list[Story]:

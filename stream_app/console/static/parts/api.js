@@ -18,7 +18,7 @@ export function takeTokenFromLink() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return;
   if (isWellFormed(token)) localStorage.token = token;
-  history.replaceState(null, "", "#/feed");
+  history.replaceState(null, "", "#/");
 }
 
 export async function request(path, { query = {}, body, signal, token = localStorage.token } = {}) {

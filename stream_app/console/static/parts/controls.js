@@ -1,6 +1,7 @@
 // What the live views share: filters that are kept in the address, menus, and holding a list still.
 
 import { fill, h, link, whenChanged } from "./dom.js";
+import { number } from "./text.js";
 
 const TYPING_MS = 250;
 const POINTER_HOLD_MS = 1500;
@@ -80,6 +81,16 @@ export function choices(select, all, name = (value) => value) {
   });
   draw([]);
   return (values) => select.matches(CSS.supports("selector(:open)") ? ":open" : ":focus") || draw(values);
+}
+
+/** `go` is given the start of the page to show. One page needs no pager. */
+export function pager({ start, size, total }, go) {
+  const turn = (label, to, isThere) => h("button", { onclick: () => go(to), disabled: !isThere }, label);
+  return (start > 0 || total > size) && h("nav.pager", { "aria-label": "Pages" },
+    turn("Previous", Math.max(0, start - size), start > 0),
+    h("span.muted.small", {}, `${number(Math.min(total, start + 1))} to ${number(Math.min(total, start + size))} of ${number(total)}`),
+    turn("Next", start + size, start + size < total),
+  );
 }
 
 /** Tells whether someone may be reading a list: has scrolled it, points at it or tabs through it. */

@@ -10,6 +10,7 @@ const RIGHT_TO_LEFT_SCRIPTS = ["Arab", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "
 const LANGUAGE_OF_SCRIPT = { Hani: "zh", Jpan: "ja", Kore: "ko" };
 const SCRIPT_NAMES = { Hani: "Chinese", Zyyy: "No letters" };
 const scriptNames = new Intl.DisplayNames("en", { type: "script" });
+const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
 /** Text in both directions runs as its document's script does: "auto" would go by its first letter. */
 function direction(text, script) {
@@ -51,6 +52,11 @@ export function modelName(id) {
 
 export function scriptName(code) {
   return /^[A-Z][a-z]{3}$/.test(code) ? (SCRIPT_NAMES[code] ?? scriptNames.of(code)) : code;
+}
+
+/** Where a document's language is unknown, its script stands for it. */
+export function languageName(code) {
+  return /^[a-z]{2,3}$/.test(code) ? languageNames.of(code) : `${scriptName(code)} script`;
 }
 
 export function number(value, digits = 0) {

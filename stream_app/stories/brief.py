@@ -1,16 +1,13 @@
-"""Writes a digest as Markdown, HTML or JSON Lines. Whatever a document says stays text."""
+"""Writes a digest as Markdown or HTML. Whatever a document says stays text."""
 
 import re
-import sys
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
-from stream_app.cli.output.summaries import write_lines
-from stream_app.cli.output.terminal import counted, harmless
-from stream_app.messages.codecs import exact_json
+from stream_app.display import counted, harmless
 from stream_app.messages.story import DigestSource, DigestStory
 from stream_app.stories.digest import outlet
 from stream_app.text.truncation import join_sentences
@@ -31,7 +28,7 @@ class _Link(NamedTuple):
     url: str | None
 
 
-class _Item(NamedTuple):
+class BriefItem(NamedTuple):
     """A story as a reader sees it."""
 
     story: DigestStory
@@ -45,16 +42,9 @@ class _Item(NamedTuple):
         return self.story["script"] in _RIGHT_TO_LEFT
 
 
-def print_digest(stories: list[DigestStory], output_format: str, title: str) -> None:
-    if output_format == "json":
-        write_lines(b"".join(exact_json.dumps(story) + b"\n" for story in stories))
-    else:
-        sys.stdout.write((to_html if output_format == "html" else to_markdown)(stories, title))
-
-
 def to_markdown(stories: list[DigestStory], title: str) -> str:
-    blocks = [f"# {_markdown(title)}", _overview(stories)]
-    for number, item in enumerate(_items(stories), 1):
+    blocks = [f"# {_markdown(title)}", overview(stories)]
+    for number, item in enumerate(brief_items(stories), 1):
         text = " ".join(
             _markdown(text) + (f" [{link.number}]" if link else "") for text, link in item.passages
         )
@@ -82,14 +72,14 @@ def to_html(stories: list[DigestStory], title: str) -> str:
         f'<title>{_html(title)}</title></head><body style="{body}">',
         '<div style="max-width:680px;margin:0 auto;overflow-wrap:anywhere">',
         f'<h1 dir="auto" style="font:bold 26px/1.2 Arial,sans-serif;margin:8px 0 4px">{_html(title)}</h1>',
-        f'<p style="{_SMALL};margin:0 0 16px">{_overview(stories)}</p>',
+        f'<p style="{_SMALL};margin:0 0 16px">{overview(stories)}</p>',
     ]
-    for number, item in enumerate(_items(stories), 1):
+    for number, item in enumerate(brief_items(stories), 1):
         lines += _html_story(number, item)
     return "\n".join([*lines, "</div></body></html>\n"])
 
 
-def _html_story(number: int, item: _Item) -> list[str]:
+def _html_story(number: int, item: BriefItem) -> list[str]:
     def anchor(link: _Link, text: str) -> str:
         return f'<a href="{escape(link.url)}" style="color:#0b57a4">{text}</a>' if link.url else text
 
@@ -118,7 +108,7 @@ def _html_story(number: int, item: _Item) -> list[str]:
     ]
 
 
-def _overview(stories: list[DigestStory]) -> str:
+def overview(stories: list[DigestStory]) -> str:
     if not stories:
         return "There are no stories to report."
     count = "1 story" if len(stories) == 1 else f"{len(stories):,} stories"
@@ -137,7 +127,7 @@ def _source_line(links: list[str], unlisted: int) -> str:
     return f"{'Source' if len(links) == 1 else 'Sources'}: {', '.join(links)}{more}"
 
 
-def _items(stories: list[DigestStory]) -> Iterator[_Item]:
+def brief_items(stories: list[DigestStory]) -> Iterator[BriefItem]:
     numbers = {story["story"]: number for number, story in enumerate(stories, 1)}
     for story in stories:
         originals = {source["id"]: source for source in reversed(story["sources"]) if "copy_of" not in source}
@@ -163,7 +153,7 @@ def _items(stories: list[DigestStory]) -> Iterator[_Item]:
             notes.append(f"Related: {', '.join(f'story {numbers[each]}' for each in story['related'])}")
         if "scope" in story:
             notes.append(story["scope"])
-        yield _Item(story, passages, list(links.values()), len(originals) - len(listed), notes)
+        yield BriefItem(story, passages, list(links.values()), len(originals) - len(listed), notes)
 
 
 def _link(number: int, source: DigestSource) -> _Link:

@@ -1,0 +1,1 @@
+"""Follows the workers' stories, and describes them for the pages."""

@@ -1,0 +1,1 @@
+"""Edits the watchlists, and tries a change on recent documents."""
