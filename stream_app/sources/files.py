@@ -5,13 +5,15 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from stream_app.errors import DocumentError
+from stream_app.messages.field_map import FieldMap
 from stream_app.messages.reader import MAX_BYTES, SizeLimit
+from stream_app.sources.csv_files import NoHeader, find_header, read_csv
 from stream_app.sources.feeds.reading import expand_json_feeds, read_feed
-from stream_app.sources.json_files import read_json
+from stream_app.sources.json_files import read_json, read_wrapped
 from stream_app.sources.opening import (
     STDIN,
     STDIN_NAME,
@@ -26,6 +28,7 @@ from stream_app.sources.record import Record
 
 KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
+    **dict.fromkeys((".csv", ".tsv"), "csv"),
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".rss", ".atom", ".rdf", ".xml"), "feed"),
@@ -35,18 +38,23 @@ _OPENINGS = {
     "feed": re.compile(r"\s*<(\?xml|rss|feed|rdf:RDF)\b"),
     "json": re.compile(r"\s*([{[]|$)"),
 }
-_READABLE = "JSON, .txt, .html, RSS or Atom"
+_READABLE = "JSON, CSV, .txt, .html, RSS or Atom"
 
 
 @dataclass(frozen=True)
 class Files:
-    """Reads files. `plain_text` takes each as one text. `on_skip` gets a folder's unsupported files."""
+    """Reads files. `plain_text` takes each as one text. `on_skip` gets a folder's unsupported files.
+
+    `fields` names the columns of tables, and `records_path` the array in JSON that has a wrapper.
+    """
 
     encoding: str | None = None
     max_bytes: int = MAX_BYTES
     plain_text: bool = False
     on_skip: Callable[[Path], None] = lambda path: None
     max_html_bytes: int | None = None
+    fields: FieldMap = field(default_factory=FieldMap)
+    records_path: str | None = None
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
@@ -60,11 +68,17 @@ class Files:
         problems: list[OSError] = []
         found = False
         for path in walk(folder, problems.append):
-            if self.plain_text or suffix(path) in KINDS:
-                found = True
-                yield from self._file(path)
-            else:
+            if not self.plain_text and suffix(path) not in KINDS:
                 self.on_skip(path)
+                continue
+            was_found, found = found, True
+            for record in self._file(path):
+                # A table with no column for the text may be an index of the other files.
+                if isinstance(record.body, NoHeader):
+                    found = was_found
+                    self.on_skip(path)
+                else:
+                    yield record
         yield from (_unreadable(problem.filename, problem.strerror) for problem in problems)
         if not found and not problems:
             yield _unreadable(str(folder), f"the folder has no file in {_READABLE}")
@@ -91,7 +105,11 @@ class Files:
             yield Record(name, read_page(stream, self.encoding, limit))
         else:
             with as_text(stream, self.encoding) as text:
-                if kind == "json":
+                if kind == "csv":
+                    yield from read_csv(text, name, self.encoding, limit, self.fields)
+                elif kind == "json" and self.records_path:
+                    yield from read_wrapped(text, name, self.encoding, limit, self.records_path)
+                elif kind == "json":
                     yield from expand_json_feeds(read_json(text, name, self.encoding, limit))
                 else:
                     yield Record(name, read_text(text, self.encoding, limit))
@@ -99,10 +117,12 @@ class Files:
     def _kind(self, path: Path, stream: io.BufferedReader) -> str:
         if kind := "text" if self.plain_text else KINDS.get(suffix(path)):
             return kind
-        opening = stream.peek(512)[:512].decode(encoding_of(stream, self.encoding), errors="replace")
+        opening = stream.peek(4096)[:4096].decode(encoding_of(stream, self.encoding), errors="replace")
         for kind, pattern in _OPENINGS.items():
             if pattern.match(opening):
                 return kind
+        if find_header(opening.splitlines()[:1], self.fields):
+            return "csv"
         if suffix(path):
             raise DocumentError("invalid_document", f"not {_READABLE}; for plain text, add --plain-text")
         return "json"

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import TextIO
 
 from stream_app.errors import DocumentError
 from stream_app.messages.reader import SizeLimit
-from stream_app.sources.json_values import RawValue, split_lines, split_values
+from stream_app.sources.json_values import RawValue, split_lines, split_values, split_wrapped
 from stream_app.sources.opening import to_utf8
 from stream_app.sources.record import Record
 
@@ -34,6 +34,20 @@ def read_json(stream: TextIO, file: str, encoding: str | None, limit: SizeLimit)
     opening, spans_lines = _look_ahead(first, chunks)
     split = split_values if spans_lines else split_lines
     yield from records(split(chain(opening, chunks), line, limit.largest), counted=spans_lines)
+
+
+def read_wrapped(
+    stream: TextIO, file: str, encoding: str | None, limit: SizeLimit, path: str
+) -> Iterator[Record]:
+    """The records of the array at `path`. A file may hold several wrappers, such as the pages of an API."""
+    items = count(1)
+    for value in split_wrapped(_chunks(stream), path, limit.largest):
+        if isinstance(value, int):
+            yield Record(file, DocumentError("invalid_document", f"no array at {path!r} (--records)"), value)
+        elif value.closed:
+            yield Record(file, to_utf8(value.text, encoding, *limit), value.line, next(items))
+        else:
+            yield Record(file, DocumentError("invalid_json", _CUT_SHORT), value.line)
 
 
 def _look_ahead(first: str, chunks: Iterator[str]) -> tuple[list[str], bool]:

@@ -1,7 +1,6 @@
 """Reads and writes watchlist files: one term a line, or a CSV table of entries."""
 
 import csv
-import gzip
 import io
 import os
 import re
@@ -21,19 +20,24 @@ from stream_app.focus.entries import (
 )
 from stream_app.focus.watchlist import Watchlist
 from stream_app.sources.opening import as_text, check_encoding, open_bytes, undecodable
+from stream_app.sources.tables import (
+    DELIMITERS,
+    HEADER_WITHIN,
+    BrokenQuoting,
+    escape_formula,
+    header_cells,
+    read_rows,
+    unescape_formula,
+)
 from stream_app.text.unicode.folding import fold
 
 COLUMNS = ("name", "aliases", "exclude", "with", "match", "list", "focus")
 MAX_FILE_CHARS = 50_000_000
 MAX_WARNINGS = 20
 
-_DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 20
 _COMMENT = re.compile(r"(?:#+|//)(?:\s|$)")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _BETWEEN_VALUES = re.compile(r"[|\n]")
-# A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
 _TRUTH = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 _Row = tuple[int, dict[str, str]]  # a line's number, and its cells by column
@@ -94,7 +98,7 @@ def format_table(entries: Iterable[Entry | Term]) -> str:
         entry = each if isinstance(each, Entry) else Entry(each.name, match="exact", focus=True)
         values = ("|".join(values) for values in (entry.aliases, entry.exclude, entry.with_))
         cells = (entry.name, *values, entry.match, entry.list, "yes" if entry.focus else "")
-        writer.writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+        writer.writerow(map(escape_formula, cells))
     return text.getvalue()
 
 
@@ -106,7 +110,7 @@ def _read_text(path: Path, encoding: str | None) -> str:
         text.encode()
     except UnicodeError:
         raise UserError(f"{path}: {undecodable(encoding)}") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error):
+    except (EOFError, zlib.error):
         raise UserError(f"{path}: the gzip data is damaged") from None
     if len(text) > MAX_FILE_CHARS:
         raise UserError(f"{path}: a watchlist is limited to {MAX_FILE_CHARS:,} characters")
@@ -116,8 +120,8 @@ def _read_text(path: Path, encoding: str | None) -> str:
 def _find_header(lines: list[str], path: Path, doubts: list[str]) -> tuple[int, str, list[str]] | None:
     """The number of the header's line, its delimiter and its columns. A plain list has none."""
     is_sheet, above = not {".csv", ".tsv"}.isdisjoint(map(str.lower, path.suffixes)), 0
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        readings = [(delimiter, _header_cells(line, delimiter)) for delimiter in _DELIMITERS]
+    for number, line in enumerate(lines[:HEADER_WITHIN], 1):
+        readings = [(delimiter, header_cells(line.casefold(), delimiter)) for delimiter in DELIMITERS]
         delimiter, cells = max(readings, key=lambda each: (len(set(each[1]) & set(COLUMNS)), len(each[1])))
         known = [cell for cell in cells if cell in COLUMNS]
         # Further down a plain list, "name" is a term like any other.
@@ -132,15 +136,10 @@ def _find_header(lines: list[str], path: Path, doubts: list[str]) -> tuple[int, 
             return number, delimiter, cells
         if known and len(cells) > 1 and (is_sheet or len(known) > 1):
             raise UserError(f"{path}:{number}: this looks like a header, but no column is called name")
-        above += bool(line.strip(f" {_DELIMITERS}")) and not line.startswith(("sep=", "#"))
-    if is_sheet and any(len(_header_cells(line, each)) > 1 for line in lines[:2] for each in _DELIMITERS):
+        above += bool(line.strip(f" {DELIMITERS}")) and not line.startswith(("sep=", "#"))
+    if is_sheet and any(len(header_cells(line, each)) > 1 for line in lines[:2] for each in DELIMITERS):
         doubts.append(f"{path}: no column is called name, so each whole line is one term")
     return None
-
-
-def _header_cells(line: str, delimiter: str) -> list[str]:
-    rows = csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
-    return [cell.strip().casefold() for row in rows for cell in row]
 
 
 def _plain_rows(lines: list[str], skipped: int, path: Path) -> Iterator[_Row]:
@@ -162,29 +161,21 @@ def _table_rows(
         yield from _plain_rows(lines, header_line, path)
         return
     rest = (f"{line}\n" for line in lines[header_line:])
-    rows, number = csv.reader(rest, delimiter=delimiter, skipinitialspace=True), header_line + 1
     try:
-        for row in rows:
-            cells = [cell.strip() for cell in row]
+        for number, cells in read_rows(rest, header_line, delimiter, header, strict=False):
             if any(cells[len(header) :]) and not _COMMENT.match(cells[0]):
                 cause = f"{len(cells)} cells under {len(header)} columns; quote a value with {delimiter!r}"
                 raise UserError(f"{path}:{number}: {cause}")
             if any("\n" in cell and delimiter in cell for cell in cells):
-                raise csv.Error("a quote is not closed on its line")
-            if any(cells) and [cell.casefold() for cell in cells] != header:
-                yield (
-                    number,
-                    {"name": cells[0]}
-                    if _COMMENT.match(cells[0])
-                    else dict(zip(header, cells, strict=False)),
-                )
-            number = header_line + rows.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{path}:{number}: broken quoting: {error}") from None
+                raise BrokenQuoting(number, "a quote is not closed on its line")
+            named = dict(zip(header, cells, strict=False))
+            yield number, {"name": cells[0]} if _COMMENT.match(cells[0]) else named
+    except BrokenQuoting as error:
+        raise UserError(f"{path}:{error.line}: broken quoting: {error}") from None
 
 
 def _entry(row: dict[str, str], focus: bool, list_name: str | None) -> Entry:
-    cells = {column: cell.removeprefix("'") if _FORMULA.match(cell) else cell for column, cell in row.items()}
+    cells = {column: unescape_formula(cell) for column, cell in row.items()}
     if _CONTROL.search("".join("".join(cells.values()).split())):
         raise UserError("this row has a control character")
     if not cells.get("name"):

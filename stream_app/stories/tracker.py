@@ -1,17 +1,13 @@
 """Stories in the Python API, which `stream_app` exports."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from stream_app.api import AnyDocument, AnyModel, AnyWatchlist, build_pipeline, document_fields
 from stream_app.errors import UserError
-from stream_app.focus.entries import Entry
-from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.document import Document
 from stream_app.messages.story import DigestStory, StoryEvent
-from stream_app.models.model import Model
-from stream_app.models.model_file import load_model
-from stream_app.pipeline import Pipeline
 from stream_app.stories.digest import DigestQuery, Since, make_digest
 from stream_app.stories.engine import StoryEngine
 from stream_app.stories.settings import (
@@ -32,32 +28,27 @@ class StoryTracker:
 
     def __init__(
         self,
-        model: Model | str | os.PathLike[str] = "default",
+        model: AnyModel = "default",
         *,
         threshold: float = DEFAULT_THRESHOLD,
         window: str = DEFAULT_WINDOW,
         memory: int = DEFAULT_MEGABYTES,
         language: str | None = None,
-        watchlist: Watchlist | Iterable[Entry | str] | None = None,
+        watchlist: AnyWatchlist = None,
         encoder: Encoder | None = None,
         **options: Any,
     ) -> None:
-        if watchlist is not None and not isinstance(watchlist, Watchlist):
-            watchlist = Watchlist(watchlist)
-        defaults = Document.checked({"text": "-", "options": options}).options
-        loaded = model if isinstance(model, Model) else load_model(model)
-        self._pipeline = Pipeline(loaded, defaults, watchlist)
+        defaults = Document.checked(document_fields("-", options)).options
+        self._pipeline = replace(build_pipeline(model, watchlist), defaults=defaults)
         self._engine = StoryEngine(
             StorySettings.checked(threshold, window, memory, language, defaults.budget)
         )
         self._encoder = encoder
         self._count = 0
 
-    def add(self, document: str | Mapping[str, Any]) -> StoryEvent:
+    def add(self, document: AnyDocument) -> StoryEvent:
         """The event for a text, or for a document as the input topic takes it."""
-        if not isinstance(document, str | Mapping):
-            raise TypeError(f"document must be a string or a mapping, not {type(document).__name__}")
-        fields: dict[str, Any] = {"text": document} if isinstance(document, str) else dict(document)
+        fields = document_fields(document, {})
         self._count += 1
         if fields.get("id") is None:
             fields["id"] = self._count

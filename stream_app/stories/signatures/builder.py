@@ -58,7 +58,9 @@ def make_signature(
     text, summary = summarized.analyzed.text, summarized.message
     count = max(1, int(text.sentence_ends[:MAX_SENTENCES].searchsorted(MAX_CHARS, "right")))
     flags, first_words = text.sentence_flags[:count], text.first_words[: count + 1]
-    terms, headline = describe_terms(text), summary["headline"]
+    terms = describe_terms(text)
+    # A story needs a headline even where `summary_only` has written none.
+    headline = summary["headline"] or collapse(text.title) or collapse(summary["sentences"][0]["text"])
     is_title = headline == collapse(text.title)
     table = _sentence_table(summarized, count)
     table[0, FLAGS] = TITLE * is_title

@@ -62,7 +62,8 @@ class Length:
             fewest = _FEWEST_IDEOGRAPHS if example.text.script in ("Hani", "Jpan") else _FEWEST_CHARS
             chars = max(fewest, int(mean(map(len, example.summaries))))
             defaults = defaults.model_copy(update={"max_chars": chars})
-        return example.analyzed.document.options.over(defaults)
+        # A corpus may come from a stream that switched headlines off.
+        return example.analyzed.document.options.over(defaults).model_copy(update={"summary_only": None})
 
 
 def shares(examples: Sequence[Example], corpus_weights: Mapping[str, float]) -> Floats:

@@ -1,5 +1,6 @@
 """Reads corpora. A bad record is reported with its place, and the others are still read."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,16 +8,17 @@ from typing import Any
 
 from stream_app.errors import DocumentError
 from stream_app.messages.analyzed import analyze_document
-from stream_app.messages.field_map import follow
+from stream_app.messages.document import is_blank
+from stream_app.messages.field_map import FieldMap, Paths, by_preference, follow_first
 from stream_app.messages.reader import MAX_BYTES, DocumentReader
 from stream_app.sources.files import KINDS, Files, suffix, walk
 from stream_app.sources.record import Record
-from stream_app.training.corpora.csv_corpus import TABLES, read_table
 from stream_app.training.corpora.example import TARGETS, Example, Target
 from stream_app.training.corpora.folder_corpus import read_pairs
 from stream_app.training.scoring.tokens import tokenize
 
 _SINGULAR = {"summaries": "summary", "headlines": "headline"}
+_NUMBERED = {"summaries": r"summar(y|ies)[ _.-]*\d*", "headlines": r"headlines?[ _.-]*\d*"}
 
 
 class CorpusReader:
@@ -25,7 +27,7 @@ class CorpusReader:
     def __init__(
         self,
         on_problem: Callable[[str], None],
-        fields: Mapping[str, str] | None = None,
+        fields: Paths | None = None,
         encoding: str | None = None,
         max_bytes: int = MAX_BYTES,
     ) -> None:
@@ -33,7 +35,14 @@ class CorpusReader:
         self._fields = dict(fields or {})
         document_fields = {name: path for name, path in self._fields.items() if name not in TARGETS}
         self._mapping = DocumentReader(document_fields, max_bytes=max_bytes)
-        self._files = Files(encoding, max_bytes, max_html_bytes=self._mapping.limit.html)
+        # A table's header is checked for the references' columns too.
+        columns = {
+            f"meta.{name}" if name in (*TARGETS, "meta") else name: path
+            for name, path in self._fields.items()
+        }
+        self._files = Files(
+            encoding, max_bytes, max_html_bytes=self._mapping.limit.html, fields=FieldMap(columns)
+        )
 
     def read(self, paths: Iterable[Path], needs: Sequence[Target] = ()) -> list[Example]:
         """With `needs`, a document must have references of one of those kinds."""
@@ -53,9 +62,7 @@ class CorpusReader:
             yield _stem(path), self._records(path)
             return
         files = list(walk(path, lambda error: self._on_problem(f"{error.filename}: {error.strerror}")))
-        listing = {
-            file for file in files if suffix(file) in TABLES or KINDS.get(suffix(file)) in ("json", "feed")
-        }
+        listing = {file for file in files if KINDS.get(suffix(file)) in ("json", "csv", "feed")}
         loose = list(
             read_pairs(path, [file for file in files if file not in listing], self._files, bool(listing))
         )
@@ -67,8 +74,6 @@ class CorpusReader:
         yield path.resolve().name, loose
 
     def _records(self, file: Path) -> list[Record]:
-        if suffix(file) in TABLES:
-            return list(read_table(file, self._fields, self._files))
         if suffix(file) not in ("", *KINDS) and file.exists():
             cause = "a corpus is JSON Lines (.jsonl), CSV (.csv) or a folder"
             return [Record(str(file), DocumentError("invalid_document", cause))]
@@ -100,12 +105,32 @@ class CorpusReader:
     def _example(self, corpus: str, record: Record) -> Example:
         fields = record.fields()
         paths = self._fields if isinstance(record.body, bytes) else {}
-        summaries, headlines = (_references(fields, target, paths.get(target)) for target in TARGETS)
-        return Example(corpus, analyze_document(record.document(self._mapping)), summaries, headlines)
+        document = record.document(self._mapping)
+        if paths is self._fields and is_blank(self._mapping.fields.apply(fields).get("text")):
+            raise DocumentError("empty_text", '"text" is missing, and a title alone is nothing to train on')
+        find = _in_columns if KINDS.get(suffix(Path(record.file))) == "csv" else _in_object
+        summaries, headlines = (_references(find(fields, each, paths.get(each)), each) for each in TARGETS)
+        return Example(corpus, analyze_document(document), summaries, headlines)
 
 
-def _references(fields: Mapping[str, Any], target: Target, path: str | None) -> tuple[str, ...]:
-    value = fields.get(target, fields.get(_SINGULAR[target])) if path is None else follow(fields, path)
+def _in_object(fields: Mapping[str, Any], target: Target, paths: str | Sequence[str] | None) -> Any:
+    if paths is None:
+        return fields.get(target, fields.get(_SINGULAR[target]))
+    return follow_first(fields, by_preference(paths))
+
+
+def _in_columns(row: Mapping[str, Any], target: Target, names: str | Sequence[str] | None) -> list[str]:
+    """Each column with the given name, or else such as summary, summary 1 and summary 2."""
+    for pattern in [_NUMBERED[target]] if names is None else map(re.escape, by_preference(names)):
+        cells = [
+            cell for column, cell in row.items() if cell and re.fullmatch(pattern, column, re.IGNORECASE)
+        ]
+        if cells:
+            return [each for cell in cells for each in (cell if isinstance(cell, list) else [cell])]
+    return []
+
+
+def _references(value: Any, target: Target) -> tuple[str, ...]:
     texts = [] if value is None else value if isinstance(value, list) else [value]
     if not all(isinstance(text, str) for text in texts):
         raise DocumentError("invalid_document", f'"{target}" must be a list of strings')
