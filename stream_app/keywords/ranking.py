@@ -63,11 +63,12 @@ class Keywords(NamedTuple):
 
 def find_keywords(text: AnalyzedText, background: Background) -> Keywords:
     weights, lexicon = weigh_terms(text, background), lexicon_for(text.language)
-    *fields, rows, to_tag, gaps = find_candidates(text.arrays, text.story_starts, weights, lexicon, FOLDS)
+    fields = find_candidates(text.arrays, text.story_starts, weights, lexicon, FOLDS)
+    found, (rows, to_tag, gaps) = Candidates(*fields[:5]), fields[5:]
     words = Words(text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags)
     tags = tag_chances(text, to_tag, gaps)
     tags = _NO_TAGS if tags is None else np.ascontiguousarray(tags)
-    chosen = _choose(words, lexicon, FOLDS, Candidates(*fields), tags, rows)
+    chosen = _choose(words, lexicon, FOLDS, found, tags, rows)
     return Keywords(text, weights, [collapse(text.source[start:end]) for _, _, start, end in chosen.tolist()])
 
 
