@@ -1,6 +1,7 @@
 """Reads and writes watchlist files: one term a line, or a CSV table of entries."""
 
 import csv
+import gzip
 import io
 import os
 import re
@@ -110,7 +111,7 @@ def _read_text(path: Path, encoding: str | None) -> str:
         text.encode()
     except UnicodeError:
         raise UserError(f"{path}: {undecodable(encoding)}") from None
-    except (EOFError, zlib.error):
+    except (EOFError, gzip.BadGzipFile, zlib.error):
         raise UserError(f"{path}: the gzip data is damaged") from None
     if len(text) > MAX_FILE_CHARS:
         raise UserError(f"{path}: a watchlist is limited to {MAX_FILE_CHARS:,} characters")
