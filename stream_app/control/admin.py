@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from stream_app.control.fleet import Fleet
+from stream_app.control.fleet import Fleet, Report
 from stream_app.control.history import History, HistoryEntry, describe
 from stream_app.control.log import ControlLog
 from stream_app.control.names import check_script, resolve
@@ -22,6 +22,8 @@ from stream_app.kafka.topics import ensure_topics
 from stream_app.messages.control import MAX_LISTS, RouteField, control_message, encode_control
 from stream_app.messages.status import WorkerStatus
 from stream_app.models.model_file import ModelFile
+
+SILENT_WORKER_SECONDS = 600
 
 Fields = dict[str, Any]
 
@@ -78,12 +80,18 @@ class ControlAdmin:
 
     async def workers(self) -> list[WorkerStatus]:
         """The latest report of each live worker."""
+        return [report.status for report in await self.reports() if report.is_live()]
+
+    async def reports(self) -> list[Report]:
+        """Those of the live workers, and of any that lately fell silent without saying that it stopped."""
         async with self._lock:
             with explained():
                 if self._fleet is None:
                     opening = open_reader(self._kafka, self._kafka.status_topic)
-                    self._fleet = Fleet(await self._clients.enter_async_context(opening))
-                return await self._fleet.read_live()
+                    self._fleet = Fleet(
+                        await self._clients.enter_async_context(opening), SILENT_WORKER_SECONDS
+                    )
+                return await self._fleet.read()
 
     async def publish(self, file: ModelFile, activate: bool = False, note: str | None = None) -> Change:
         async with self._current() as state:

@@ -20,19 +20,20 @@ class Report(NamedTuple):
     status: WorkerStatus
     timestamp_ms: int
 
-    def is_live(self) -> bool:
-        return not self.status.stopped and _is_recent(self.timestamp_ms)
+    def is_live(self, seconds: float = SILENCE_SECONDS) -> bool:
+        return not self.status.stopped and _is_recent(self.timestamp_ms, seconds)
 
 
 class Fleet:
-    """Each worker's latest report."""
+    """Each worker's latest report. One that falls silent is remembered for `memory_seconds`."""
 
-    def __init__(self, reader: TopicReader) -> None:
+    def __init__(self, reader: TopicReader, memory_seconds: float = SILENCE_SECONDS) -> None:
+        self._memory_seconds = memory_seconds
         self._reports: dict[str, Report] = {}
         self._reader = reader
         self._next_offset = 0
 
-    async def read_live(self) -> list[WorkerStatus]:
+    async def read(self) -> list[Report]:
         """Read pages backwards from the end of the topic, until a page has no recent report."""
         start, end = (await self._reader.starts())[0], (await self._reader.ends())[0]
         if self._next_offset <= end:
@@ -43,21 +44,21 @@ class Fleet:
         while upper > start:
             lower = max(start, upper - size)
             records = [record async for page in self._reader.between(lower, upper) for record in page]
-            if not any(_is_recent(record.timestamp) for record in records):
+            if not any(_is_recent(record.timestamp, self._memory_seconds) for record in records):
                 break
             recent = records + recent
             upper, size = lower, size * 2
         reports = self._reports | _latest(recent)
-        self._reports = {worker: report for worker, report in reports.items() if report.is_live()}
+        self._reports = {name: each for name, each in reports.items() if each.is_live(self._memory_seconds)}
         self._next_offset = end
-        return [self._reports[worker].status for worker in sorted(self._reports)]
+        return [self._reports[worker] for worker in sorted(self._reports)]
 
     async def wait(self, offset: int, depends_on: Collection[int], timeout: float) -> list[str]:
         """Waits until each live worker is past `offset`, and raises if any refused what it depends on.
 
         A worker that stops reporting without a last message counts as a failure: it may be frozen.
         """
-        await self.read_live()
+        await self.read()
         deadline = time.monotonic() + timeout
         while time.monotonic() < deadline and any(each.is_live() for each in self._behind(offset)):
             records, self._next_offset = await self._reader.read(self._next_offset)
@@ -91,5 +92,5 @@ def _latest(records: Iterable[ConsumerRecord]) -> dict[str, Report]:
     return reports
 
 
-def _is_recent(timestamp_ms: int) -> bool:
-    return time.time() - timestamp_ms / 1000 < SILENCE_SECONDS
+def _is_recent(timestamp_ms: int, seconds: float) -> bool:
+    return time.time() - timestamp_ms / 1000 < seconds

@@ -1,35 +1,14 @@
 """Which model summarizes a document."""
 
 import hashlib
-import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from stream_app.control.state import RouteKey, route_key
+from stream_app.control.usage import Role, Usage
 from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.document import Document
 from stream_app.models.model import Model
-
-
-class Agreement:
-    """How far the shadow model has agreed with the output. Any thread may add to it."""
-
-    def __init__(self, observe: Callable[[float], None] = lambda share: None) -> None:
-        self._observe = observe
-        self._lock = threading.Lock()
-        self._documents = 0
-        self._total = 0.0
-
-    def add(self, share: float) -> None:
-        self._observe(share)
-        with self._lock:
-            self._documents += 1
-            self._total += share
-
-    def read(self) -> tuple[int, float | None]:
-        """The number of documents, and their mean."""
-        with self._lock:
-            return self._documents, self._total / self._documents if self._documents else None
 
 
 @dataclass(frozen=True)
@@ -42,16 +21,16 @@ class Routing:
     canary_share: float = 0.0
     shadow: Model | None = None
     watchlist: Watchlist | None = None
-    agreement: Agreement = field(default_factory=Agreement)
+    usage: Usage = field(default_factory=Usage)
 
-    def choose(self, document: Document, script: str, language: str | None = None) -> Model:
+    def choose(self, document: Document, script: str, language: str | None = None) -> tuple[Role, Model]:
         if self.routes:
             for key in _route_keys(document, script, language):
                 if key in self.routes:
-                    return self.routes[key]
+                    return key, self.routes[key]
         if self.canary is not None and canary_position(document.id) < self.canary_share:
-            return self.canary
-        return self.default
+            return "canary", self.canary
+        return "default", self.default
 
     def roles(self) -> set[tuple[str, str]]:
         """The id of each model in use, with what it is used for."""

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from stream_app.control.loader import Loader
 from stream_app.control.log import ControlLog
-from stream_app.control.routing import Agreement, Routing
+from stream_app.control.routing import Routing
 from stream_app.control.topic_check import check_topic
+from stream_app.control.usage import Usage
 from stream_app.errors import UserError
 from stream_app.kafka.clients import explained, open_admin
 from stream_app.kafka.reader import open_reader
@@ -72,11 +73,7 @@ class ControlPlane:
         await self._clients.aclose()
 
     def status(self) -> WorkerStatus:
-        if self.routing.shadow is None:
-            return self._status
-        documents, agreement = self.routing.agreement.read()
-        shadow = ShadowInUse(model=self.routing.shadow.id, documents=documents, agreement=agreement)
-        return self._status.model_copy(update={"shadow": shadow})
+        return self._status.model_copy(update=_models_in_use(self.routing))
 
     async def _follow(self) -> None:
         pending, generation = False, self._log.generation
@@ -107,8 +104,8 @@ class ControlPlane:
     def _swap(self, routing: Routing, at_start: bool = False) -> None:
         before, roles = self.routing, routing.roles()
         changed = at_start or roles != before.roles()
-        agreement = Agreement(self._metrics.shadow_agreement.observe) if changed else before.agreement
-        self.routing = replace(routing, agreement=agreement)
+        usage = Usage(self._metrics.shadow_agreement.observe) if changed else before.usage
+        self.routing = replace(routing, usage=usage)
         if changed:
             self._metrics.set_models(roles)
             logger.info("Models in use: %s", ", ".join(f"{model} ({role})" for model, role in sorted(roles)))
@@ -119,9 +116,6 @@ class ControlPlane:
         self._note_refusals(at_start)
         self._report(
             control_offset=self._log.next_offset - 1,
-            model=routing.default.id,
-            routes=[RouteInUse(by=by, value=value, model=m.id) for (by, value), m in routing.routes.items()],
-            canary=routing.canary and CanaryInUse(model=routing.canary.id, share=routing.canary_share),
             watchlist_terms=len(routing.watchlist.entries) if routing.watchlist else 0,
             refusals=self._refusals(),
             warnings=self._log_faults(),
@@ -151,3 +145,28 @@ class ControlPlane:
 
     def _log_faults(self) -> list[str]:
         return [*self._topic_faults, *filter(None, [self._log.gap])]
+
+
+def _models_in_use(routing: Routing) -> dict[str, object]:
+    """The fields of a status that name the models and count their work."""
+    usage = routing.usage
+    routes = [
+        RouteInUse(by=by, value=value, model=model.id, handled=usage.handled((by, value)))
+        for (by, value), model in routing.routes.items()
+    ]
+    canary = routing.canary and CanaryInUse(
+        model=routing.canary.id,
+        share=routing.canary_share,
+        handled=usage.handled("canary"),
+        examples=usage.examples("canary"),
+    )
+    documents, agreement = usage.agreement()
+    shadow = routing.shadow and ShadowInUse(
+        model=routing.shadow.id,
+        documents=documents,
+        agreement=agreement,
+        handled=usage.handled("shadow"),
+        examples=usage.examples("shadow"),
+    )
+    default = {"model": routing.default.id, "handled": usage.handled("default")}
+    return {**default, "routes": routes, "canary": canary, "shadow": shadow}

@@ -11,6 +11,7 @@ import orjson
 from aiokafka import ConsumerRecord
 
 from stream_app.control.routing import Routing
+from stream_app.control.usage import Role
 from stream_app.errors import DocumentError, InternalError
 from stream_app.kafka.headers import WATCHLIST, headers_for
 from stream_app.kafka.processing.output_records import OutputRecord, dead_letter
@@ -82,8 +83,9 @@ class Summarizer:
 
     def __init__(self, routing: Routing, defaults: Options) -> None:
         self._routing = routing
+        self._role: Role | None = None  # of the model that has the current document
         self._pipeline = Pipeline(
-            routing.default, defaults, routing.watchlist, route=routing.choose, on_step=self._time_step
+            routing.default, defaults, routing.watchlist, route=self._route, on_step=self._time_step
         )
         self._step_began = perf_counter()
         self.step_seconds: dict[str, float] = defaultdict(float)
@@ -95,23 +97,45 @@ class Summarizer:
         for record, result in self._pipeline.run_batch(
             records, decode, lambda each: (each, encode(each.message))
         ):
+            self._count(record, failed=isinstance(result, DocumentError))
             if isinstance(result, InternalError):
                 log.error("the summarizer failed on a document", exc_info=result.__cause__)
             elif self._routing.shadow and not isinstance(result, DocumentError):
-                self._compare(result[0], self._routing.shadow)
+                self._compare(record, result[0], self._routing.shadow)
                 self._time_step("shadow")
             yield record, result
             self._step_began = perf_counter()
 
-    def _compare(self, result: Summarized, shadow: Model) -> None:
-        pipeline = Pipeline(shadow, self._pipeline.defaults, self._routing.watchlist, summary_only=True)
+    def _route(self, document: Document, script: str, language: str | None) -> Model:
+        self._role, model = self._routing.choose(document, script, language)
+        return model
+
+    def _count(self, record: object, failed: bool) -> None:
+        """A record that failed before it was given to a model counts for none."""
+        role, self._role = self._role, None
+        if role:
+            self._routing.usage.count(role, failed)
+        if role == "canary" and not failed:
+            self._routing.usage.add_example(role, record)
+
+    def _compare(self, record: object, result: Summarized, shadow: Model) -> None:
+        """Compare with the default and not with the output, which the shadow may have made as a canary."""
+        usage = self._routing.usage
         try:
-            other = pipeline.summarize(result.analyzed).extract.indexes
+            usual, other = self._choice(self._routing.default, result), self._choice(shadow, result)
         except Exception:
-            log.exception("the shadow model failed on a document")
+            log.exception("the shadow model could not be compared on a document")
+            usage.count("shadow", failed=True)
         else:
-            chosen = set(result.extract.indexes)
-            self._routing.agreement.add(len(chosen.intersection(other)) / len(chosen))
+            usage.count_comparison(len(usual & other) / len(usual))
+            if usual != other:
+                usage.add_example("shadow", record)
+
+    def _choice(self, model: Model, result: Summarized) -> set[int]:
+        if model.id != result.message["model"]:
+            pipeline = Pipeline(model, self._pipeline.defaults, self._routing.watchlist, summary_only=True)
+            result = pipeline.summarize(result.analyzed)
+        return set(result.extract.indexes)
 
     def _time_step(self, step: str) -> None:
         began, self._step_began = self._step_began, perf_counter()

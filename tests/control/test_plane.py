@@ -133,8 +133,8 @@ async def test_shadow_agreement_is_reported_and_starts_again_when_the_models_cha
     kafka, metrics = embedded_kafka, Metrics()
     await write_control(kafka, publication("a", activate=False), {"type": "shadow", "model": id_of("a")})
     async with running_plane(kafka, metrics=metrics) as plane:
-        plane.routing.agreement.add(1.0)
-        plane.routing.agreement.add(0.5)
+        plane.routing.usage.count_comparison(1.0)
+        plane.routing.usage.count_comparison(0.5)
         await caught_up(plane, await write_control(kafka, publication("b", activate=False)))
         assert (plane.status().shadow.documents, plane.status().shadow.agreement) == (2, 0.75)
         assert value(metrics, "shadow_agreement_sum") == 1.5

@@ -1,8 +1,9 @@
 import json
 import logging
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
+from aiokafka import ConsumerRecord
 
 from stream_app import pipeline
 from stream_app.control.routing import Routing
@@ -19,7 +20,7 @@ ONE_SENTENCE = {"max_sentences": 1}
 
 def results(routing, *values):
     records = (
-        SimpleNamespace(topic="in", partition=0, offset=offset, key=None, value=value, headers=())
+        ConsumerRecord("in", 0, offset, 0, 0, None, value, None, 0, len(value), ())
         for offset, value in enumerate(values)
     )
     return summarizing.SummarizingStage(WorkerSettings(), Metrics(), lambda: routing).process(records)
@@ -59,7 +60,24 @@ def test_watchlist_hits_are_a_header(lead):
 def test_a_shadow_is_compared_and_changes_nothing(lead, last):
     routing, values = Routing(lead, shadow=last), [numbered(1, options=ONE_SENTENCE), numbered(2)]
     assert results(routing, *values) == results(Routing(lead), *values)
-    assert routing.agreement.read() == (2, 0.5)
+    assert routing.usage.agreement() == (2, 0.5)
+    assert [place.offset for place in routing.usage.examples("shadow")] == [0]
+
+
+def test_a_shadow_that_is_also_the_canary_or_routed_is_compared_with_the_default(lead, last):
+    routing = Routing(lead, {("source", "wire"): last}, canary=last, canary_share=0.5, shadow=last)
+    values = [numbered(n, options=ONE_SENTENCE, source="wire" if n < 2 else "post") for n in range(12)]
+    assert {each.model for each in results(routing, *values)} == {lead.id, last.id}
+    assert routing.usage.agreement() == (12, 0)
+
+
+def test_each_role_counts_its_own_documents_and_failures(lead, last):
+    wire, broken = ("source", "wire"), replace(last, id="broken@1", selector=None)
+    routing = Routing(lead, {wire: broken}, canary=last, canary_share=1, shadow=broken)
+    results(routing, numbered(1, source="wire"), b"no JSON", numbered(2), numbered(3))
+    counts = [routing.usage.handled(role) for role in ("default", wire, "canary", "shadow")]
+    assert [(each.documents, each.failures) for each in counts] == [(0, 0), (1, 1), (2, 0), (2, 2)]
+    assert [place.offset for place in routing.usage.examples("canary")] == [2, 3]
 
 
 def test_a_shadow_that_fails_changes_nothing(lead):

@@ -1,5 +1,6 @@
 """`muse-stream model ...`: what the workers run."""
 
+from pathlib import Path
 from typing import Annotated, cast, get_args
 
 import typer
@@ -86,6 +87,17 @@ def shadow(rollout: Rollout, model: ModelOrOff = None, off: Off = False) -> None
     """Run a model beside the others, to see how far it agrees. The output stays as it is."""
     _check_one_of(model, off)
     rollout.make(lambda admin: admin.shadow(model, rollout.note))
+
+
+@group.command()
+@with_kafka
+def fetch(
+    kafka: KafkaSettings,
+    model: Annotated[str, typer.Argument(metavar="ID", help=_NAMES)],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.", readable=False)],
+) -> None:
+    """Save a published model as a file, for example to start training from it."""
+    out.write_bytes(ask(kafka, lambda admin: admin.model_file(model)).canonical + b"\n")
 
 
 @group.command("list")

@@ -62,7 +62,7 @@ class Metrics:
         self._models = Gauge("model_info", "1 for each model in use.", ["model", "role"], **ours)
         self.shadow_agreement = Histogram(
             "shadow_agreement",
-            "Share of a summary's sentences that the shadow model also chose.",
+            "Share of the default model's sentences that the shadow model also chose.",
             buckets=_SHARE_BUCKETS,
             **ours,
         )
