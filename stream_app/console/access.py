@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from aiohttp import web
+from aiohttp import HttpVersion11, web
 
 from stream_app.console.errors import NeedsToken, OtherSite
 from stream_app.errors import UserError
@@ -49,7 +49,11 @@ class Access:
 
     def _is_local(self, request: web.Request) -> bool:
         """Check the Host header too, because another site can point its own name at 127.0.0.1."""
-        if not self.on_loopback or any(header in request.headers for header in _PROXY_HEADERS):
+        # Unless it is told otherwise, nginx adds no header and speaks HTTP/1.0, which no browser does.
+        is_proxied = request.version < HttpVersion11 or any(
+            name in request.headers for name in _PROXY_HEADERS
+        )
+        if is_proxied or not self.on_loopback:
             return False
         try:
             return is_loopback(urlsplit(f"//{request.host}").hostname or "")

@@ -7,6 +7,10 @@ class Refused(UserError):
     status, code = 400, "refused"
 
 
+class BadLink(Refused):
+    code = "bad_link"
+
+
 class NeedsToken(Refused):
     status, code = 401, "token"
 

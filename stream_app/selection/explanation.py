@@ -31,15 +31,15 @@ _NEEDS = {
 }
 
 
-def explain_choices(extract: Extract, units: Units) -> list[str]:
-    """One reason for each sentence of the text."""
+def explain_choices(extract: Extract, units: Units, first: int = 0) -> list[str]:
+    """One reason for each sentence of the text. A reason counts sentences from `first`."""
     chosen = [each.sentence for each in sorted(extract.sentences, key=lambda each: each.rank)]
     why = dict.fromkeys(chosen, "chosen for its score")
     for sentence in reversed(chosen):
         purpose = _first_that_applies(_NEEDS, units.reasons.item(sentence))
         if purpose:
             needed = (each for each in units.members(sentence) if each in why and each != sentence)
-            why |= dict.fromkeys(needed, f"brought along for sentence {sentence}, {purpose}")
+            why |= dict.fromkeys(needed, f"brought along for sentence {sentence + first}, {purpose}")
             why[sentence] = "chosen for its score"
     for sentence in why.keys() & set(extract.preferred):
         why[sentence] = "chosen for a match with the query or the watchlist"
@@ -50,21 +50,24 @@ def explain_choices(extract: Extract, units: Units) -> list[str]:
     left = spend(extract.budget, np.array(chosen, np.int32)).duplicate_group
     said = {units.groups.item(each): each for each in chosen}
     return [
-        why.get(sentence) or f"passed over: {_why_not(units, sentence, said, left[sentence] != EXCLUDED)}"
+        why.get(sentence)
+        or f"passed over: {_why_not(units, sentence, said, left[sentence] != EXCLUDED, first)}"
         for sentence in range(len(left))
     ]
 
 
-def _why_not(units: Units, sentence: int, said: dict[int, int], fits: bool) -> str:
+def _why_not(units: Units, sentence: int, said: dict[int, int], fits: bool, first: int) -> str:
     """`said` has the chosen sentence of each group."""
     group, flags = units.groups.item(sentence), units.reasons.item(sentence)
     if group == EXCLUDED:
-        return _first_that_applies(_EXCLUSIONS, flags)
+        return _first_that_applies(_EXCLUSIONS, flags) or "it is the title, a caption, a credit or the like"
     if group in said:
-        return f"it says the same as sentence {said[group]}"
+        return f"it says the same as sentence {said[group] + first}"
     if fits:
         return "it adds too little"
-    missing = [each for each in units.members(sentence) if each != sentence and each not in said.values()]
+    missing = [
+        each + first for each in units.members(sentence) if each != sentence and each not in said.values()
+    ]
     if not missing:
         return "it does not fit"
     purpose = _first_that_applies(_NEEDS, flags) or "to make sense"

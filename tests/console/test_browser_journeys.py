@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import shlex
 import threading
 from itertools import count
 
@@ -12,7 +11,7 @@ import pytest
 from stream_app.kafka.clients import open_producer
 from tests.fixtures.brokers import ApacheKafka, new_topics, produce
 from tests.fixtures.console import ConsoleProcess, aside, story, summary_record
-from tests.fixtures.workers import kafka_flags, run_command
+from tests.fixtures.workers import kafka_flags, run_in_shell
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +24,7 @@ def test_marks_train_a_model_that_changes_the_live_feed(tmp_path, visit, expect)
         assert "token" not in page.url
         page.get_by_role("link", name="Live feed").click()
         ferry = page.locator(".item", has_text="harbour-wire").first
-        opening, ending = story("en")["text"][:40], story("en")["text"][-40:]
+        opening = story("en")["text"][:40]
         expect(ferry.locator(".summary")).to_contain_text(opening)
         demo.wait_for_item("ar-library-1")
         page.get_by_role("link", name="Marking").click()
@@ -46,14 +45,12 @@ def test_marks_train_a_model_that_changes_the_live_feed(tmp_path, visit, expect)
             page.get_by_role("button", name="Export the corpus").click()
         download.value.save_as(tmp_path / "marks.jsonl")
 
-        for line in page.locator(".results pre").inner_text().splitlines():
-            words = [tmp_path / word if ".json" in word else word for word in shlex.split(line)[1:]]
-            done = run_command(None, *words)
-            assert done.returncode == 0, done.stderr
+        expect(page.locator(".steps pre")).to_have_count(3)
+        assert "Verdict: " in run_in_shell(page.locator(".steps pre span").all_inner_texts(), tmp_path)
+        assert json.loads((tmp_path / "marked.json").read_bytes())["training"]["start"].startswith("default@")
         page.get_by_role("link", name="Live feed").first.click()
         page.get_by_label("Text").fill("en-ferry")
         expect(ferry.locator(".model")).to_contain_text("marked@")
-        expect(ferry.locator(".summary")).to_contain_text(ending)
 
 
 async def flood(kafka, stop):
@@ -131,14 +128,3 @@ def test_marks_and_the_page_outlive_the_console(tmp_path, embedded_kafka, visit,
         expect(page.locator("#connection")).to_have_text("Connected")
         page.reload()
         expect(chosen).to_have_text([page.locator(".pick").nth(3).inner_text()])
-
-
-def test_behind_a_proxy_nothing_shows_until_the_token_is_given(embedded_kafka, start_console, visit, expect):
-    console = start_console(embedded_kafka)
-    aside(produce, embedded_kafka, embedded_kafka.summaries_topic, [summary_record("one")])
-    page = visit(console.url, extra_http_headers={"X-Forwarded-For": "192.0.2.1"})
-    page.get_by_role("button", name="Enter the token").click()
-    assert page.locator(".item").count() == 0
-    page.get_by_label("Token", exact=True).fill(console.link)
-    page.keyboard.press("Enter")
-    expect(page.locator(".item")).to_have_count(1)

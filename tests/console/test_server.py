@@ -12,12 +12,13 @@ from stream_app.errors import UserError
 from stream_app.kafka.embedded import EmbeddedBroker
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.models.model_file import read_model_file
-from tests.fixtures.brokers import produce, wait_for
+from tests.fixtures.brokers import consume, produce, wait_for
 from tests.fixtures.console import ConsoleProcess, send, summary_record
 from tests.fixtures.workers import kafka_flags, run_command
 
 LEAD, TEXTRANK = (read_model_file(name).id for name in ("lead", "textrank"))
-CHANGES = ("activate", "rollback", *(f"marking/{a}" for a in ("add", "upload", "remove", "choose", "finish")))
+MARKING = ("add", "upload", "remove", "restore", "choose", "finish", "reopen", "rename", "decide")
+CHANGES = ("activate", "rollback", *(f"marking/{name}" for name in MARKING))
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,13 @@ def test_a_document_that_is_gone_or_on_another_topic_is_reported(console, kafka)
     assert console.post("explain", item="77-0")["error"]["code"] == "gone"
 
 
+def test_an_example_is_read_only_from_an_input_topic_and_only_while_it_is_the_same_record(console, kafka):
+    time = consume(kafka, "muse.documents", 1)[0].timestamp
+    assert "document" in console.post("explain", example=f"muse.documents:0:0:{time}")
+    assert console.post("explain", example=f"muse.documents:0:0:{time - 1}")["error"]["code"] == "gone"
+    assert "--documents-topic" in console.post("explain", example="muse.control:0:0:0")["error"]["message"]
+
+
 def test_lag_counts_what_no_worker_has_taken(console, kafka):
     send(kafka, {}, {})
     assert wait_for(lambda: console.get("status")["lag"] == 3)
@@ -108,7 +116,7 @@ def test_of_two_people_who_roll_back_at_once_only_one_does(console):
         (b"[" * 50_000, 400, "not JSON"),
         (b'{"text": " "}', 400, "is empty"),
         (b'{"text": 1}', 400, "text: "),
-        (b'{"item": "-1"}', 400, "item: "),
+        (b'{"item": "-1"}', 400, "its item is not one"),
         (b'{"text": "Hi.", "model": "\\ud800"}', 400, "model: "),
         (b'{"text": "%s"}' % (b"a" * 100_001), 400, "limit of 100000 bytes"),
         (b'{"text": "%s"}' % (b"It is so. " * 2001), 400, "2,001 sentences"),

@@ -18,15 +18,16 @@ from stream_app.kafka.settings import KafkaSettings, OAuth, Security
 from stream_app.kafka.topics import ensure_topics
 from tests.fixtures.backlog import numbered
 from tests.fixtures.brokers import ApacheKafka, consume, free_port, new_topics, produce, wait_for
+from tests.fixtures.console import ConsoleProcess, send, story
 from tests.fixtures.control import until
 from tests.fixtures.oauth import SECRET, IdentityProvider, make_token
 from tests.fixtures.requirements import ROOT, require
 from tests.fixtures.webhooks import Server
-from tests.fixtures.workers import COMMAND, run_command
+from tests.fixtures.workers import COMMAND, run_command, run_in_shell
 
 pytestmark = pytest.mark.slow
 
-ROLES = ("worker", "feed", "reader", "publisher", "operator", "notifier")
+ROLES = ("worker", "feed", "reader", "publisher", "operator", "notifier", "console")
 PASSWORD = "tide-table-7"
 MODEL = {"format": 1, "name": "last", "weights": {"POS_L": 1}}
 
@@ -251,6 +252,49 @@ def test_stories_work_with_the_documented_acls(secured, kafka, start_worker):
     digest = run_command(None, "digest", "--format", "json", env=login(secured, kafka, "PLAIN", "reader"))
     assert json.loads(digest.stdout)["story"] == json.loads(event.value)["story"]
     assert worker.stop() == 0 and "Authorization" not in worker.log
+
+
+def test_the_console_and_the_commands_that_it_shows_work_with_the_documented_acls(
+    secured, kafka, start_worker, tmp_path
+):
+    # Under another prefix, only the flags that name the topics lead to them.
+    names = {"PREFIX": "other", "GROUP": kafka.prefix}
+    for role in ("documents", "summaries", "dead-letters", "control", "status"):
+        names[f"{role.upper().replace('-', '_')}_TOPIC"] = f"{kafka.prefix}.{role}"
+    start_worker(None, env=login(secured, kafka, "PLAIN", "worker"))
+    with ConsoleProcess(
+        tmp_path, "console", env=login(secured, kafka, "SCRAM-SHA-512", "console", **names)
+    ) as console:
+        documents = [story(lang) for lang in ("en", "he")]
+        send(kafka, *documents, {})
+        for document in documents:
+            item = console.wait_for_item(document["id"])["item"]
+            assert console.post("explain", item=item)["columns"][0]["differs"] is False
+            key = console.post("marking/add", item=item)["key"]
+            sheet, chosen = console.get("marking/sheet", key=key, assessor="Ada"), []
+            while sum(sheet["sentences"][index]["words"] for index in chosen) < sheet["least"]:
+                answer = console.post(
+                    "marking/choose", key=key, assessor="Ada", sentence=len(chosen), chosen=True
+                )
+                chosen = answer["chosen"]
+            assert console.post("marking/finish", key=key, assessor="Ada", chosen=chosen)["finished"]
+        wait_for(lambda: (status := console.get("status"))["lag"] == 0 and status["dead_letters"])
+        (tmp_path / "marks.jsonl").write_bytes(console.http("api/marking/export")[1])
+
+        steps = console.get("training-steps")
+        assert PASSWORD not in json.dumps(steps) and "MUSE_STREAM_SASL_PASSWORD" in steps[0]["text"]
+        lines = [line for step in steps for line in step["commands"]]
+        assert "Verdict: " in run_in_shell(lines, tmp_path, {"MUSE_STREAM_SASL_PASSWORD": PASSWORD})
+        (worker,) = console.get("rollout")["workers"]
+        assert worker["model"].startswith("marked@")
+        assert "change" in console.post("rollback", replaces=worker["model"])
+        wait_for(lambda: console.get("models")["default"].startswith("default@"))
+        assert PASSWORD not in console.log
+
+
+def test_a_console_that_may_not_read_says_so(secured, kafka, tmp_path):
+    with ConsoleProcess(tmp_path, "console", env=login(secured, kafka, "PLAIN", "feed")) as console:
+        assert kafka.prefix in wait_for(lambda: console.get("status")["problem"])
 
 
 def test_a_worker_s_login_cannot_change_the_model(secured, kafka):

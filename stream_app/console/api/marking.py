@@ -1,6 +1,7 @@
 """Marking: the documents, one assessor's extract, the agreement and the export."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,10 +25,28 @@ from stream_app.messages.analyzed import analyze_document
 
 UPLOAD_BYTES = 5_000_000
 NAMED_PROBLEMS = 10
+# The readers' errors advise flags. The page has these controls in their place.
+_CONTROLS = {"with --field text=COLUMN": "under “Text field”", "with --encoding": "under “Encoding”"}
 
 
 class AssessorQuery(RequestFields):
     assessor: str = Field(min_length=1)
+
+
+class QueueQuery(AssessorQuery):
+    """The page of each list."""
+
+    open: int = 1
+    finished: int = 1
+    removed: int = 1
+
+
+class Renaming(AssessorQuery):
+    name: str
+
+
+class Decision(AssessorQuery):
+    keep: bool | None
 
 
 class DocumentQuery(RequestFields):
@@ -64,15 +83,17 @@ class MarkingApi:
 
     def routes(self) -> list[web.RouteDef]:
         reads = {"queue": self.queue, "sheet": self.sheet, "assessors": self.assessors, "export": self.export}
-        changes = (self.add, self.upload, self.remove, self.choose, self.finish)
+        of_documents = (self.add, self.upload, self.remove, self.restore)
+        changes = (*of_documents, self.choose, self.finish, self.reopen, self.rename, self.decide)
         return [
             *(web.get(f"/marking/{name}", handler) for name, handler in reads.items()),
             *(web.post(f"/marking/{handler.__name__}", handler) for handler in changes),
         ]
 
     async def queue(self, request: web.Request) -> web.Response:
-        query = await read_fields(request, AssessorQuery)
-        return json_response(await asyncio.to_thread(self.store.queue, query.assessor))
+        query = await read_fields(request, QueueQuery)
+        pages = query.model_dump(exclude={"assessor"})
+        return json_response(await asyncio.to_thread(self.store.queue, query.assessor, pages))
 
     async def sheet(self, request: web.Request) -> web.Response:
         query = await read_fields(request, ExtractQuery)
@@ -83,14 +104,17 @@ class MarkingApi:
         ]
         shown = document.model_dump(include={"title", "lang", "source", "script"})
         limits = document.limits(self.store.limits)._asdict()
-        return json_response({**shown, "sentences": sentences, **limits, **extract._asdict()})
+        removed = await asyncio.to_thread(self.store.is_removed, query.key)
+        return json_response(
+            {**shown, "sentences": sentences, "removed": removed, **limits, **extract._asdict()}
+        )
 
     async def assessors(self, _: web.Request) -> web.Response:
         return json_response(await asyncio.to_thread(self._assessors))
 
     async def export(self, request: web.Request) -> web.Response:
         everyone = (await read_fields(request, ExportQuery)).everyone
-        lines = await asyncio.to_thread(lambda: export(self.store.marked(), everyone))
+        lines = await asyncio.to_thread(lambda: export(self.store.marked(), self.store.decisions(), everyone))
         headers = {"Content-Disposition": 'attachment; filename="marks.jsonl"'}
         return web.Response(body=lines, content_type="application/jsonl", headers=headers)
 
@@ -107,12 +131,18 @@ class MarkingApi:
 
     async def upload(self, request: web.Request) -> web.Response:
         async with self.analysis_pool.reserve():
-            name, body = request.query.get("name", ""), await read_body(request, UPLOAD_BYTES)
-            return json_response(await self.analysis_pool.run(lambda: self._import(name, body)))
+            options, body = request.query, await read_body(request, UPLOAD_BYTES)
+            return json_response(await self.analysis_pool.run(lambda: self._import(options, body)))
 
     async def remove(self, request: web.Request) -> web.Response:
-        await asyncio.to_thread(self.store.remove, (await read_fields(request, DocumentQuery)).key)
-        return json_response({})
+        await asyncio.to_thread(self.store.set_removed, (await read_fields(request, DocumentQuery)).key, True)
+        return json_response({"removed": True})
+
+    async def restore(self, request: web.Request) -> web.Response:
+        await asyncio.to_thread(
+            self.store.set_removed, (await read_fields(request, DocumentQuery)).key, False
+        )
+        return json_response({"removed": False})
 
     async def choose(self, request: web.Request) -> web.Response:
         fields = await read_fields(request, SentenceChoice)
@@ -126,22 +156,42 @@ class MarkingApi:
         extract = await asyncio.to_thread(self.store.finish, fields.key, fields.assessor, fields.chosen)
         return json_response(extract._asdict())
 
+    async def reopen(self, request: web.Request) -> web.Response:
+        fields = await read_fields(request, ExtractQuery)
+        return json_response(
+            (await asyncio.to_thread(self.store.reopen, fields.key, fields.assessor))._asdict()
+        )
+
+    async def rename(self, request: web.Request) -> web.Response:
+        fields = await read_fields(request, Renaming)
+        await asyncio.to_thread(self.store.rename, fields.assessor, fields.name)
+        return json_response({})
+
+    async def decide(self, request: web.Request) -> web.Response:
+        fields = await read_fields(request, Decision)
+        await asyncio.to_thread(self.store.decide, fields.assessor, fields.keep)
+        return json_response({})
+
     def _assessors(self) -> dict[str, Any]:
-        assessors = assess(marked := self.store.marked())
+        assessors = assess(marked := self.store.marked(), self.store.decisions())
         return {
-            "assessors": [{**each._asdict(), "kept": each.is_kept} for each in assessors.values()],
+            "assessors": [each._asdict() for each in assessors.values()],
             "documents": len(marked),
             "kept": sum(1 for _ in corpus(marked, assessors, everyone=False)),
         }
 
-    def _import(self, name: str, body: bytes) -> dict[str, Any]:
+    def _import(self, options: Mapping[str, str], body: bytes) -> dict[str, Any]:
         """Import an uploaded file. The extension of its name decides how it is read."""
+        name, encoding = options.get("name", ""), options.get("encoding") or None
+        fields = {field: options[field] for field in ("text", "title") if options.get(field)}
         plain = "".join(letter if letter.isalnum() or letter in "._-" else "_" for letter in name[-60:])
         problems: list[str] = []
         with TemporaryDirectory() as folder:
             (file := Path(folder, plain.lstrip(".") or "corpus")).write_bytes(body)
-            read, new = import_corpus(self.store, [file], problems.append)
+            read, new = import_corpus(self.store, [file], problems.append, fields, encoding)
         named = [problem.replace(f"{folder}/", "") for problem in problems[:NAMED_PROBLEMS]]
+        for flag, control in _CONTROLS.items():
+            named = [problem.replace(flag, control) for problem in named]
         if not read:
             raise UserError(named[0] if named else "the file holds no document")
         return {"read": read, "new": new, "problems": named, "skipped": len(problems)}

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 from aiohttp import web
 from pydantic import Field
@@ -10,13 +9,13 @@ from pydantic import Field
 from stream_app.console.api.requests import RequestFields, json_response, read_fields
 from stream_app.console.errors import Outdated
 from stream_app.console.explain.analysis_pool import AnalysisPool
-from stream_app.console.explain.model_catalog import find_model, list_models
+from stream_app.console.explain.model_catalog import built_in_files, find_model, list_models, running_model
 from stream_app.console.explain.weights import describe_model
 from stream_app.console.live.connection import Connection
+from stream_app.console.rollout.commands import training_steps
+from stream_app.console.rollout.overview import Overview
 from stream_app.console.settings import ConsoleSettings
 from stream_app.control.admin import ControlAdmin
-from stream_app.control.state import ControlState
-from stream_app.messages.status import WorkerStatus
 
 LATEST_CHANGES = 200
 
@@ -45,6 +44,7 @@ class ModelsApi:
         return [
             web.get("/models", self.models),
             web.get("/rollout", self.rollout),
+            web.get("/training-steps", self.steps),
             web.get("/weights", self.weights),
             web.post("/activate", self.activate),
             web.post("/rollback", self.rollback),
@@ -55,26 +55,17 @@ class ModelsApi:
 
     async def rollout(self, _: web.Request) -> web.Response:
         async with self.connection.control() as admin:
-            state, history, workers = await admin.state(), await admin.history(), await admin.workers()
-        last_offset = history[-1].offset if history else -1
-        return json_response(
-            {
-                "default": state.default,
-                "previous": state.defaults[-2] if len(state.defaults) > 1 else None,
-                "routes": [
-                    {"by": by, "value": value, "model": each[-1]}
-                    for (by, value), each in state.routes.items()
-                ],
-                "canary": state.canary and {"model": state.canary, "share": state.canary_share},
-                "shadow": _shadow(state, workers),
-                "workers": [
-                    {**worker.model_dump(), "behind": worker.control_offset < last_offset}
-                    for worker in workers
-                ],
-                "history": [asdict(entry) for entry in reversed(history[-LATEST_CHANGES:])],
-                "gap": admin.log.gap,
-            }
-        )
+            state, history, reports = await admin.state(), await admin.history(), await admin.reports()
+        overview = Overview(state, reports, history[-1].offset if history else -1)
+        changes = [asdict(entry) for entry in reversed(history[-LATEST_CHANGES:])]
+        return json_response({**overview.shown(), "history": changes, "gap": admin.log.gap})
+
+    async def steps(self, _: web.Request) -> web.Response:
+        async with self.connection.control() as admin:
+            running = await running_model(admin)
+            is_known = running in built_in_files() or running in (await admin.state()).published
+        file = await find_model(self.connection, running) if is_known else None
+        return json_response([step._asdict() for step in training_steps(self.settings, running, file)])
 
     async def weights(self, request: web.Request) -> web.Response:
         query = await read_fields(request, ModelQuery)
@@ -103,16 +94,3 @@ async def _check_default(admin: ControlAdmin, shown: str | None) -> None:
     """Refuse a change from an outdated page, or two people could roll back the same model twice."""
     if (await admin.state()).default != shown:
         raise Outdated("someone has changed the default model meanwhile, so nothing was done")
-
-
-def _shadow(state: ControlState, workers: list[WorkerStatus]) -> dict[str, Any] | None:
-    if state.shadow is None:
-        return None
-    reports = [each.shadow for each in workers if each.shadow and each.shadow.model == state.shadow]
-    documents = sum(report.documents for report in reports)
-    agreed = sum(report.documents * (report.agreement or 0) for report in reports)
-    return {
-        "model": state.shadow,
-        "documents": documents,
-        "agreement": agreed / documents if documents else None,
-    }

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from stream_app.console.errors import TooLarge
+from stream_app.console.errors import BadLink, TooLarge
 from stream_app.errors import UserError
 from stream_app.messages.codecs import exact_json
 
@@ -46,6 +46,9 @@ async def read_fields(request: web.Request, fields: type[Fields], max_bytes: int
         return fields.model_validate(json.loads(body) if body else dict(request.query))
     except ValidationError as error:
         first = error.errors(include_url=False)[0]
-        raise UserError(f"{'.'.join(map(str, first['loc']))[:60] or 'the body'}: {first['msg']}") from None
+        place = ".".join(map(str, first["loc"]))[:60] or "the body"
+        if first["type"] == "string_pattern_mismatch":  # Only the names in links have patterns.
+            raise BadLink(f"its {place} is not one that the console gives out; it may be cut short") from None
+        raise UserError(f"{place}: {first['msg']}") from None
     except (ValueError, RecursionError):
         raise UserError("the body is not JSON") from None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from aiohttp import web
+from aiokafka import ConsumerRecord
 from pydantic import Field
 
 from stream_app.console.api.requests import FIELDS_BYTES, RequestFields, json_response, read_fields
@@ -13,16 +14,17 @@ from stream_app.console.explain.labels import METHODS
 from stream_app.console.explain.model_catalog import find_model, list_models
 from stream_app.console.live.addresses import ITEM_PATTERN
 from stream_app.console.live.connection import Connection
+from stream_app.console.live.examples import EXAMPLE_PATTERN
 from stream_app.console.live.originals import Original
 from stream_app.console.live.summaries import SummaryRecord
 from stream_app.console.settings import ConsoleSettings
 from stream_app.errors import UserError
-from stream_app.focus.matching.scan import TITLE
 from stream_app.focus.watchlist import Watchlist
 from stream_app.messages.analyzed import AnalyzedDocument, analyze_document
 from stream_app.messages.document import Document
 from stream_app.messages.reader import too_large
 from stream_app.models.model_file import ModelFile
+from stream_app.text.html.extraction import is_page
 
 _ESCAPED_BYTES = 2  # JSON writes a line break or a quote in two bytes.
 
@@ -31,9 +33,11 @@ class ExplainRequest(RequestFields):
     """If no model is named, a feed item gets the model that summarized it, and pasted text the default."""
 
     item: Annotated[str, Field(pattern=ITEM_PATTERN)] | None = None
+    example: Annotated[str, Field(pattern=EXAMPLE_PATTERN)] | None = None
     text: str = ""
     title: str = ""
-    format: Literal["text", "html", "record"] = "text"
+    query: str = ""
+    format: Literal["auto", "text", "html", "record"] = "text"
     model: str = Field(default="", max_length=100)
     other: str = Field(default="", max_length=100)
 
@@ -52,11 +56,15 @@ class WhyApi:
             max_bytes = _ESCAPED_BYTES * self.settings.reader.max_bytes + FIELDS_BYTES
             asked = await read_fields(request, ExplainRequest, max_bytes)
             original = await self.connection.original(asked.item) if asked.item else None
+            example = await self.connection.example(asked.example) if asked.example else None
             usual = original.summary.model if original else (await list_models(self.connection))["default"]
             names = [name for name in (asked.model or str(usual), asked.other) if name]
             files = [(name, await self._model(name)) for name in names]
             watchlist = await self._watchlist()
-            return await self.analysis_pool.run(lambda: self._answer(asked, original, files, watchlist))
+            sent = original.summary if original else None
+            return await self.analysis_pool.run(
+                lambda: self._answer(self._document(asked, original, example), sent, files, watchlist)
+            )
 
     async def _model(self, name: str) -> ModelFile | UserError:
         """Return the error if the model cannot be loaded, so that the rest of the page is still shown."""
@@ -73,30 +81,44 @@ class WhyApi:
 
     def _answer(
         self,
-        asked: ExplainRequest,
-        original: Original | None,
+        document: Document,
+        sent: SummaryRecord | None,
         files: list[tuple[str, ModelFile | UserError]],
         watchlist: Watchlist | None,
     ) -> web.Response:
-        document = original.document(self.settings.reader) if original else self._pasted(asked)
         analyzed = check_size(analyze_document(document))
-        sent = original.summary if original else None
         columns = [
             self._column(analyzed, name, file, watchlist, sent if sent and sent.model == name else None)
             for name, file in files
         ]
-        found = watchlist.find(analyzed.text, document.lang) if watchlist else []
-        hits = sorted({each[:2] for hit in found for each in hit.matches if each.sentence != TITLE})
-        return json_response({"document": show_document(analyzed, hits), "columns": columns})
+        shown = show_document(analyzed, self.settings.defaults, watchlist)
+        return json_response(
+            {"document": {**shown, "was_html": document.format != "text"}, "columns": columns}
+        )
+
+    def _document(
+        self, asked: ExplainRequest, original: Original | None, example: ConsumerRecord | None
+    ) -> Document:
+        reader = self.settings.reader
+        if example:
+            return reader.parse(example.value, f"{example.topic}:{example.partition}:{example.offset}")
+        return original.document(reader) if original else self._pasted(asked)
 
     def _pasted(self, asked: ExplainRequest) -> Document:
         reader, value = self.settings.reader, asked.text.encode(errors="replace")
         if asked.format == "record":
             return reader.parse(value, "pasted")
-        if len(value) > reader.max_bytes:
+        kind = _format_of(asked.text) if asked.format == "auto" else asked.format
+        if kind == "text" and len(value) > reader.max_bytes:
             raise too_large(reader.max_bytes)
-        fields = {"text": asked.text, "title": asked.title.strip() or None, "format": asked.format}
-        return reader.complete(fields, "pasted")
+        options = {"query": asked.query} if asked.query.strip() else {}
+        fields = {
+            "text": asked.text,
+            "title": asked.title.strip() or None,
+            "format": kind,
+            "options": options,
+        }
+        return reader.complete(fields, "pasted", len(value))
 
     def _column(
         self,
@@ -126,3 +148,9 @@ class WhyApi:
             "scores": scores,
             "differs": bool(sent and sent.summary != summary.summary),
         }
+
+
+def _format_of(pasted: str) -> str:
+    """Prose that only mentions a tag does not begin with one."""
+    text = pasted.strip().removeprefix("\ufeff")
+    return "html" if text.startswith("<") and (text.endswith(">") or is_page(text)) else "text"

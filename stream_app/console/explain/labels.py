@@ -66,13 +66,13 @@ METHODS = {
     ),
 }
 
-_WORD = "word:"
+WORD = "word:"
 
 
 def labelled(name: str) -> dict[str, str]:
     """A word from the document gets its own key, so that the page can isolate its text direction."""
-    if name.startswith(_WORD):
-        return {"word": name.removeprefix(_WORD)}
+    if name.startswith(WORD):
+        return {"word": name.removeprefix(WORD)}
     if name in LABELS:
         return {"label": LABELS[name], "name": name}
     return {"label": name.capitalize()}

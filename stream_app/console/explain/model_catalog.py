@@ -1,11 +1,21 @@
 """The models that a page can name: the published ones, and the built-in ones even with no broker."""
 
+from statistics import mode
+
 from stream_app.console.live.connection import Connection
+from stream_app.control.admin import ControlAdmin
 from stream_app.models.model_file import BUILT_IN, ModelFile, read_model_file
 
 
 def built_in_files() -> dict[str, ModelFile]:
     return {file.id: file for file in map(read_model_file, BUILT_IN)}
+
+
+async def running_model(admin: ControlAdmin) -> str:
+    """The default that most workers run. With no worker, the one that a new worker would run."""
+    if workers := await admin.workers():
+        return mode(worker.model for worker in workers)
+    return (await admin.state()).default or read_model_file("default").id
 
 
 async def list_models(connection: Connection) -> dict[str, list[str] | str]:
@@ -14,9 +24,8 @@ async def list_models(connection: Connection) -> dict[str, list[str] | str]:
     default = read_model_file("default").id
     if connection.is_up:
         async with connection.control() as admin:
-            state, workers = await admin.state(), await admin.workers()
+            state, default = await admin.state(), await running_model(admin)
         published = sorted(state.published, key=state.published.__getitem__, reverse=True)
-        default = state.default or (workers[0].model if workers else default)
     built_in = [model for model in built_in_files() if model not in published]
     return {"published": published, "built_in": built_in, "default": default}
 

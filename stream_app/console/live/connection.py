@@ -6,8 +6,10 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from aiokafka import ConsumerRecord
 from aiokafka.errors import ConsumerStoppedError
 
+from stream_app.console.live.examples import fetch_example
 from stream_app.console.live.feed import LOOK_BACK, Feed
 from stream_app.console.live.originals import Original, fetch_original
 from stream_app.console.live.stream_stats import KEPT_DEAD_LETTERS, RateSample, StreamStats, read_lag
@@ -53,6 +55,10 @@ class Connection:
     async def original(self, item: str) -> Original:
         async with self.control():
             return await fetch_original(self.kafka, item)
+
+    async def example(self, name: str) -> ConsumerRecord:
+        async with self.control():
+            return await fetch_example(self.kafka, name)
 
     async def run(self) -> None:
         """Stay connected until cancelled."""

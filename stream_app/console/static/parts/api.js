@@ -1,6 +1,6 @@
 // Requests to the console's server.
 
-import { ask } from "./dialogs.js";
+import { ask, toast } from "./dialogs.js";
 import { field, h } from "./dom.js";
 import { asSentence } from "./text.js";
 
@@ -17,8 +17,20 @@ class ApiError extends Error {
 export function takeTokenFromLink() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return;
-  if (isWellFormed(token)) localStorage.token = token;
+  keepIfRight(token);
   history.replaceState(null, "", "#/");
+}
+
+/** A link from before a restart must not replace the token that works now. */
+async function keepIfRight(token) {
+  if (isWellFormed(token)) localStorage.token ??= token;
+  const isRight = await isTheToken(token).catch(() => null);
+  if (isRight) localStorage.token = token;
+  else if (isRight === false) toast("The token in that link is out of date.");
+}
+
+async function isTheToken(token) {
+  return isWellFormed(token) && (await read("status", { token }).catch(lockedOut)).has_token;
 }
 
 export async function request(path, { query = {}, body, signal, token = localStorage.token } = {}) {
@@ -60,8 +72,7 @@ export function askForToken() {
     action: "Unlock",
     async act() {
       const token = input.value.trim().replace(/^http.*#token=/, "");
-      const isRight = isWellFormed(token) && (await read("status", { token }).catch(lockedOut)).has_token;
-      if (!isRight) throw new Error("That is not the console's token.");
+      if (!(await isTheToken(token))) throw new Error("That is not the console's token.");
       localStorage.token = token;
     },
   });

@@ -1,8 +1,8 @@
 // A document with its chosen sentences marked, and a column of scores for each model.
 
-import { bar, barChart, figure, partName, scaleOf } from "../parts/bars.js";
+import { bar, barChart, figure, scaleOf } from "../parts/bars.js";
 import { arrowKeys, h, notice } from "../parts/dom.js";
-import { counted, isolated, keywords, marked, modelName, scriptName, written } from "../parts/text.js";
+import { capitalized, counted, isolated, keywords, marked, modelName, scriptName, written } from "../parts/text.js";
 
 const SIDES = ["first", "second"];
 const REASONS = 3;
@@ -18,6 +18,7 @@ export function explanation({ document, columns }, action) {
     h("div.summaries", {}, scored.map((column) => summaryCard(document, column))),
     h("section.panel.sentences", { "--models": scored.length },
       h("header.panel-top", {}, facts(document, scored), action),
+      document.query.length && h("p.query", {}, h("strong", {}, "Query: "), names(document.query)),
       h("div.sentence-row.column-names", {},
         written(document.title ? "h2.title" : "span", document, document.title),
         scored.map((column) => h(`span.${column.side}`, {}, h("span.key"), modelName(column.model))),
@@ -34,6 +35,7 @@ function facts(document, [first, second]) {
     document.source && h("strong", {}, isolated(document.source)),
     isolated(document.id),
     h("span", {}, scriptName(document.script)),
+    document.was_html && h("span", {}, "Read as HTML"),
     h("span", {}, counted(document.sentences.length, "sentence")),
     second?.summary && h("strong", {}, `${shared} chosen by both models`),
   );
@@ -73,7 +75,7 @@ function sentenceRow(document, index, columns) {
 }
 
 function scoreCell(column, index) {
-  const { score, parts = [] } = column.scores?.[index] ?? {};
+  const { score, ...why } = column.scores?.[index] ?? {};
   const rank = column.ranks[index];
   return h(`span.score.${column.side}${rank ? ".taken" : ""}`, {},
     h("span.score-line", {},
@@ -82,16 +84,27 @@ function scoreCell(column, index) {
         rank && [h("span.unseen", {}, "chosen, rank "), `${rank}`],
       ),
     ),
-    h("span.reasons", {}, reasons(parts)),
+    column.scores && h("span.reasons", {}, reasons(why, column.differs)),
   );
 }
 
-/** The parts that added most. Single words are preferred to sums, as they explain more. */
-function reasons(parts) {
-  const gains = parts.filter((part) => part.value > 0 && !part.rest);
-  const words = gains.filter((part) => part.word);
-  const best = words.length ? words.slice(0, REASONS) : gains.slice(0, REASONS - 1);
-  return best.map((part, place) => [place > 0 && " · ", partName(part)]);
+/** The reason is for the console's own choice, so it is left out where the worker chose otherwise. */
+function reasons({ reason, query, watchlist, parts }, differs) {
+  const gains = parts.filter((part) => part.value > 0);
+  const words = gains.filter((part) => part.word).slice(0, REASONS);
+  const features = gains.filter((part) => part.name).slice(0, REASONS - 1);
+  const line = (label, content) => content.length && h("span", {}, `${label}: `, content);
+  return [
+    !differs && h("strong", {}, capitalized(reason)),
+    line("Query", names(query)),
+    line("Watchlist", names(watchlist)),
+    line("Key words", names(words.map((part) => part.word))),
+    line("Scores for", names(features.map((part) => part.label))),
+  ];
+}
+
+function names(texts) {
+  return texts.map((text, place) => [place > 0 && " · ", isolated(text)]);
 }
 
 function parts(columns, index) {

@@ -1,12 +1,15 @@
 // One document, whose sentences are chosen by click or key. Every choice is saved as it is made.
 
 import { change, read } from "../parts/api.js";
+import { ask } from "../parts/dialogs.js";
 import { arrowKeys, fill, h, notice } from "../parts/dom.js";
 import { counted, isolated, scriptName, written } from "../parts/text.js";
 
 const UNSPACED = ["Hani", "Jpan"];
 const ADVICE = "Read it all, then click sentences or use ↑ ↓ and Space. Skip quotations, repeats and fine detail.";
+const FINISHED = "This extract is finished. Edit makes it a draft, which is not exported until you finish it again.";
 const METER_ROOM = 1.25;
+const DRAG_PIXELS = 5;
 
 export function markingDocument(document, place, { onSaved, onLeft }) {
   const { least, most, sentences } = document;
@@ -14,15 +17,23 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
     role: "checkbox",
     tabIndex: index ? -1 : 0,
     title: counted(sentence.words, "word"),
-    onclick: () => toggle(index),
+    onclick: (event) => onSentenceClick(event, index),
+    onmousedown: (event) => (pressed = event),
     onkeydown: clickOnSpace,
     onfocus: () => boxes.forEach((box, other) => (box.tabIndex = other === index ? 0 : -1)),
   }, sentence.text));
   const count = h("p.count", { role: "status" });
   const meter = h("div.meter", { "--least": least / most / METER_ROOM, "--most": 1 / METER_ROOM }, h("span"));
   const problem = h("div");
-  const finish = h("button.primary", { onclick: finishExtract });
-  const remove = h("button.quiet", { onclick: () => leave("remove", { key: place.key }) }, "Remove");
+  const finish = h("button.primary", { onclick: (event) => event.detail <= 1 && finishOrEdit() });
+  const remove = h("button.quiet", { onclick: confirmRemoval }, "Remove");
+  const removal = h("div.notice.warn.row", {},
+    "This document was removed for every assessor.",
+    h("button", { onclick: () => send("restore", { key: place.key }).then(onSaved) }, "Restore"),
+    h("button", { onclick: onLeft }, "Next document"),
+  );
+  const guidance = h("p.advice.muted.small");
+  const prose = h("div.prose", { role: "group", tabIndex: -1, "aria-label": "Sentences" }, paragraphs(document, boxes));
   const element = h("article.panel.sheet", {},
     h("header.panel-top", {},
       h("p.facts", {},
@@ -32,9 +43,10 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
       ),
       remove,
     ),
+    removal,
     document.title && written("h2.title", document, document.title),
-    arrowKeys(h("div.prose", { role: "group", "aria-label": "Sentences" }, paragraphs(document, boxes)), ".pick"),
-    h("p.advice.muted.small", {}, ADVICE),
+    arrowKeys(prose, ".pick"),
+    guidance,
     h("footer.tally", {}, problem, h("div.row.spread", {}, h("div.gauge", {}, count, meter), finish)),
   );
 
@@ -43,7 +55,9 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
   let saving = Promise.resolve();
   let unsaved = 0;
   let edits = 0;
-  let leaving = false;
+  let busy = false; // while an extract is being finished or opened again
+  let pressed = {}; // where the mouse button went down
+  let clicked = null; // the sentence that the first click of a double click changed
 
   function wordsIn(indices) {
     return [...indices].reduce((sum, index) => sum + sentences[index].words, 0);
@@ -52,20 +66,33 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
   function draw() {
     const words = wordsIn(chosen);
     const fits = chosen.size > 0 && least <= words && words <= most;
-    const isFinished = saved.finished && !unsaved;
     const state = words > most ? "over" : fits ? "fits" : "under";
     const advice = {
       under: `${least - words} more needed`,
       fits: "within the limits",
       over: `${words - most} too many`,
     };
-    boxes.forEach((box, index) => (box.ariaChecked = chosen.has(index)));
-    fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · `, h("span", {}, advice[state]));
+    boxes.forEach((box, index) => Object.assign(box, { ariaChecked: chosen.has(index), ariaReadOnly: isLocked() }));
+    fill(guidance, saved.finished ? FINISHED : ADVICE);
+    fill(count, h("strong", {}, counted(words, "word")), ` of ${least} to ${most} · `, h("span", {}, saved.finished ? "finished" : advice[state]));
     meter.style.setProperty("--size", Math.min(1, words / most / METER_ROOM));
     meter.dataset.state = state;
-    fill(finish, isFinished ? "Finished" : "Finish").ariaDisabled = fits && !isFinished && !leaving ? null : "true";
-    remove.hidden = chosen.size > 0;
+    fill(finish, saved.finished ? "Edit" : "Finish").ariaDisabled = (fits || saved.finished) && !busy ? null : "true";
+    remove.hidden = chosen.size > 0 || saved.removed;
+    removal.hidden = !saved.removed;
     element.ariaBusy = unsaved ? "true" : null;
+  }
+
+  function isLocked() {
+    return saved.finished || saved.removed || busy;
+  }
+
+  /** Selecting text changes no mark: a drag is no click, and a double click takes back its first half. */
+  function onSentenceClick(event, sentence) {
+    const isDrag = event.detail === 1 && Math.hypot(event.x - pressed.x, event.y - pressed.y) > DRAG_PIXELS;
+    const isFirst = event.detail <= 1 && !isDrag;
+    if (!isLocked() && (isFirst || (event.detail === 2 && clicked === sentence))) toggle(sentence);
+    clicked = isFirst ? sentence : null;
   }
 
   function toggle(sentence) {
@@ -73,16 +100,28 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
     send("choose", { ...place, sentence, chosen: chosen.has(sentence) }).then(onSaved);
   }
 
-  function finishExtract() {
-    if (!finish.ariaDisabled) leave("finish", { ...place, chosen: [...chosen] });
+  async function finishOrEdit() {
+    if (finish.ariaDisabled) return;
+    const isEdit = saved.finished;
+    busy = true;
+    const isSaved = await (isEdit ? send("reopen", place) : send("finish", { ...place, chosen: [...chosen] }));
+    if (isSaved && !isEdit) return onLeft();
+    busy = false;
+    draw();
+    onSaved();
   }
 
-  async function leave(path, body) {
-    leaving = true;
-    if (await send(path, body)) return onLeft();
-    leaving = false;
-    draw();
-    refresh();
+  function confirmRemoval() {
+    ask({
+      title: "Remove this document?",
+      content: h("p", {}, "It leaves the list of every assessor. Anyone can restore it from the list of removed ones."),
+      action: "Remove for everyone",
+      async act() {
+        edits++;
+        settle(await change("marking/remove", { key: place.key }));
+        onSaved();
+      },
+    });
   }
 
   /** Saves the choices in order, one at a time. The last response includes other tabs' changes. */
@@ -96,14 +135,14 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
         fill(problem, notice("bad", "Not saved. ", error.message));
       });
       unsaved--;
-      settle(answer?.chosen ? answer : saved);
+      settle(answer);
       return Boolean(answer);
     });
     return saving;
   }
 
-  function settle(extract) {
-    saved = extract;
+  function settle(news) {
+    saved = { ...saved, ...news };
     if (!unsaved) chosen = new Set(saved.chosen);
     draw();
   }
@@ -115,7 +154,8 @@ export function markingDocument(document, place, { onSaved, onLeft }) {
   }
 
   draw();
-  return { element, refresh, focus: () => boxes[0].focus({ preventScroll: true }) };
+  // The focus goes to no sentence, or a key pressed twice on Finish would mark one.
+  return { element, refresh, focus: () => prose.focus({ preventScroll: true }) };
 }
 
 function clickOnSpace(event) {

@@ -2,10 +2,11 @@
 
 import { change, read } from "../parts/api.js";
 import { toast } from "../parts/dialogs.js";
-import { choice, fill, h, link, notice, whenChanged } from "../parts/dom.js";
+import { choice, field, fill, h, link, notice, whenChanged } from "../parts/dom.js";
 import { counted, isolated, number, written } from "../parts/text.js";
 
 const FROM_FEED = 10;
+export const LISTS = { open: "To do", finished: "Finished", removed: "Removed" };
 
 export async function sendToMarking(item) {
   try {
@@ -15,10 +16,25 @@ export async function sendToMarking(item) {
   }
 }
 
-export function queuePanel(onAdded) {
+export function queuePanel(onAdded, onPage) {
   const lists = h("nav", { "aria-label": "Documents" });
   const outcome = h("div", { role: "status" });
-  const file = h("input", { type: "file", hidden: true, onchange: () => add(upload) });
+  const file = h("input", { type: "file", hidden: true, onchange: takeFile });
+  const options = {
+    encoding: h("input", { placeholder: "utf-8" }),
+    text: h("input", { placeholder: "text" }),
+    title: h("input", { placeholder: "title" }),
+  };
+  const again = h("button", { hidden: true }, "Read the file again");
+  const reading = h("details.reading", {},
+    h("summary.muted.small", {}, "How to read a file"),
+    h("form.stack", { onsubmit },
+      field("Encoding", options.encoding),
+      field("Text field: a column or JSON path", options.text),
+      field("Title field", options.title),
+      again,
+    ),
+  );
   const element = h("aside.panel.queue", {},
     h("h2", {}, "Documents"),
     h("div.row", {},
@@ -27,8 +43,22 @@ export function queuePanel(onAdded) {
       file,
     ),
     outcome,
+    reading,
     lists,
   );
+  let chosen;
+
+  function takeFile() {
+    [chosen] = file.files;
+    file.value = "";
+    again.hidden = false;
+    add(upload);
+  }
+
+  function onsubmit(event) {
+    event.preventDefault();
+    if (chosen) add(upload);
+  }
 
   async function add(source) {
     fill(outcome, h("p.muted.small", {}, "Adding…"));
@@ -37,21 +67,24 @@ export function queuePanel(onAdded) {
   }
 
   async function upload() {
-    const [chosen] = file.files;
+    const query = Object.fromEntries(Object.entries(options).map(([name, input]) => [name, input.value.trim()]));
     try {
-      const { read, new: added, problems, skipped } = await change("marking/upload", chosen, { name: chosen.name });
+      const { read, new: added, problems, skipped } = await change("marking/upload", chosen, { name: chosen.name, ...query });
+      reading.open = skipped > 0;
       const more = skipped - problems.length;
       if (more) problems.push(`And ${number(more)} more.`);
       return [report(read, added), problems.map((problem) => notice("warn", isolated(problem)))];
-    } finally {
-      file.value = "";
+    } catch (error) {
+      reading.open = true;
+      throw error;
     }
   }
 
-  const draw = whenChanged(({ open, finished, current }) => {
-    const hadFocus = lists.contains(document.activeElement);
-    fill(lists, group("To do", open, current, true), group("Finished", finished, current, false));
-    if (hadFocus) lists.querySelector("[aria-current]")?.focus();
+  const draw = whenChanged(({ groups, current, pages }) => {
+    const focused = lists.contains(document.activeElement) && document.activeElement;
+    fill(lists, Object.keys(LISTS).map((name) => group(name, groups[name], { current, pages, onPage })));
+    const pager = [...lists.querySelectorAll("button")].find((each) => each.ariaLabel === focused.ariaLabel);
+    if (focused) (pager ?? lists.querySelector("[aria-current]"))?.focus();
   });
 
   return { element, draw };
@@ -78,11 +111,24 @@ function report(read, added) {
   return h("p.muted.small", {}, `Added ${counted(added, "document")}.${known}`);
 }
 
-function group(title, { documents, count }, current, showsDrafts) {
-  const entry = (each) => choice(link("marking", { document: each.key }), each.key === current,
+function group(name, { documents, count, page, start }, { current, pages, onPage }) {
+  const entry = (each) => choice(link("marking", { document: each.key, ...pages }), each.key === current,
     written("span.label", each, each.label),
-    showsDrafts && each.started && h("span.tag", {}, "Draft"),
+    name === "open" && each.started && h("span.tag", {}, "Draft"),
   );
-  const shown = documents.length < count ? `${documents.length} of ${number(count)}` : count;
-  return count && [h("h3", {}, `${title} · ${shown}`), h("ul.choices", {}, documents.map(entry))];
+  const end = start + documents.length;
+  const turn = (label, step, isPossible) => h("button.quiet", {
+    "aria-label": `${label} page of ${LISTS[name]}`,
+    ariaDisabled: isPossible ? null : "true",
+    onclick: () => isPossible && onPage(name, page + step),
+  }, label);
+  return count && [
+    h("h3", {}, `${LISTS[name]} · ${number(count)}`),
+    documents.length < count && h("div.row.spread.pages", {},
+      turn("Previous", -1, start > 0),
+      h("span.muted.small", {}, `${number(start + 1)} to ${number(end)}`),
+      turn("Next", 1, end < count),
+    ),
+    h("ul.choices", {}, documents.map(entry)),
+  ];
 }

@@ -4,15 +4,25 @@ import { change, poll, read } from "../parts/api.js";
 import { barChart } from "../parts/bars.js";
 import { ask, toast } from "../parts/dialogs.js";
 import { choice, empty, field, fill, h, link, notice, pageTop, panel, whenChanged } from "../parts/dom.js";
-import { asSentence, modelName } from "../parts/text.js";
-import { historyTable, rolesOf, routesTable, trials, workersTable } from "./rollout.js";
+import { asSentence, isolated, modelName } from "../parts/text.js";
+import { canaryCard, defaultCard, historyTable, rolesOf, routesTable, runners, shadowCard, workersTable } from "./rollout.js";
+import { examplesPanel } from "./trial-examples.js";
 
 const POLL_MS = 1500;
 
 export function modelsView() {
-  const [problem, current, others, list, detail, workers, routes, history] = Array.from({ length: 8 }, () => h("div"));
+  const [problem, usual, canary, shadow, list, detail, workers, routes, history] = Array.from({ length: 9 }, () => h("div"));
+  const problems = h("div.problems");
+  const examples = {
+    canary: examplesPanel("The canary beside the default"),
+    shadow: examplesPanel("Where the shadow disagrees"),
+  };
+  const rollBack = h("button", { onclick: confirmRollback }, "Roll back");
   const body = h("div.stack", { hidden: true },
-    h("div.roles", {}, current, others),
+    problems,
+    h("div.roles", {}, panel("Default", usual, rollBack), panel("Canary", canary), panel("Shadow", shadow)),
+    examples.canary.element,
+    examples.shadow.element,
     h("section.panel.catalog", {}, list, detail),
     panel("Workers", workers),
     panel("Routes", routes),
@@ -24,12 +34,13 @@ export function modelsView() {
     body,
   );
   const activate = h("button.primary", { onclick: confirmActivation }, "Activate");
-  const rollBack = h("button", { onclick: confirmRollback }, "Roll back");
-  const into = (target, draw) => whenChanged((data) => fill(target, draw(data)));
+  const into = (target, draw) => (data) => fillIfChanged(target, draw(data));
   const show = {
     problem: into(problem, (message) => message && empty("The models cannot be shown", message)),
-    current: into(current, (data) => defaultCard(data, rollBack)),
-    others: into(others, trials),
+    problems: into(problems, (texts) => texts.map((text) => notice("bad", isolated(asSentence(text))))),
+    usual: into(usual, defaultCard),
+    canary: into(canary, canaryCard),
+    shadow: into(shadow, shadowCard),
     list: whenChanged(drawList),
     workers: into(workers, workersTable),
     routes: into(routes, routesTable),
@@ -46,22 +57,27 @@ export function modelsView() {
     chosen ||= models.default;
     show.problem(null);
     body.hidden = false;
-    show.current({ model: models.default, isActivated: Boolean(rollout.default), previous: rollout.previous });
-    show.others({ canary: rollout.canary, shadow: rollout.shadow });
-    show.list({ ...models, chosen, roles: rolesOf(rollout, models.default) });
-    show.workers(rollout.workers.map(({ shadow, ...worker }) => ({ ...worker, shadow: shadow?.model })));
+    show.problems(rollout.problems);
+    show.usual(rollout);
+    rollBack.hidden = !rollout.default;
+    for (const role of ["canary", "shadow"]) {
+      show[role](rollout[role]);
+      examples[role].update(rollout[role], models.default);
+    }
+    show.list({ ...models, chosen, roles: rolesOf(rollout) });
+    show.workers(rollout.workers);
     show.routes(rollout.routes);
     show.history({ history: rollout.history, gap: rollout.gap });
     if (drawn !== chosen) await drawDetail(chosen, signal);
     activate.disabled = drawn === rollout.default;
-    fill(activate, activate.disabled ? "Active" : "Activate");
+    fill(activate, activate.disabled ? activation(rollout.usual) : "Activate");
   }
 
   function drawList({ published, built_in, chosen, roles }) {
     const hadFocus = list.contains(document.activeElement);
     const entry = (id) => choice(link("models", { model: id }), id === chosen,
       modelName(id),
-      roles.filter(([model]) => model === id).slice(0, 1).map(([, role]) => h("span.tag.good", {}, role)),
+      h("span.tags", {}, roles.filter(({ model }) => model === id).map(({ name, kind }) => h(`span.tag.${kind}`, {}, name))),
     );
     const group = (title, ids) => ids.length && [h("h3", {}, title), h("ul.choices", {}, ids.map(entry))];
     fill(list, h("nav", { "aria-label": "Models" }, group("Published", published), group("Built in", built_in)));
@@ -120,11 +136,13 @@ export function modelsView() {
   return { element, enter };
 }
 
-function defaultCard({ model, isActivated, previous }, rollBack) {
-  let origin = "None was activated, so each worker runs the model that it was started with.";
-  if (isActivated) origin = previous ? ["It replaced ", modelName(previous), "."] : "It is the first to be activated.";
-  return panel("Default",
-    h("p.big", {}, modelName(model)),
-    h("div.row.spread", {}, h("p.muted.small", {}, origin), isActivated && rollBack),
-  );
+function activation(role) {
+  if (role.refused) return "Refused";
+  return role.live && runners(role) === role.live ? "Active" : "Waiting";
+}
+
+/** The counts change at every poll. What looks the same is left alone, and so keeps a selection. */
+function fillIfChanged(target, content) {
+  const drawn = fill(target.cloneNode(), content);
+  if (!drawn.isEqualNode(target)) fill(target, [...drawn.childNodes]);
 }

@@ -1,29 +1,50 @@
 // The read-only parts of the models view.
 
 import { bar } from "../parts/bars.js";
-import { h, notice, panel, table } from "../parts/dom.js";
-import { asSentence, capitalized, counted, isolated, modelName, percent, scriptName, time } from "../parts/text.js";
+import { h, notice, table } from "../parts/dom.js";
+import { asSentence, capitalized, counted, isolated, modelName, number, percent, scriptName, time } from "../parts/text.js";
 
 const WHOLE = { low: 0, width: 1 };
 
-export function rolesOf({ canary, shadow, routes }, usual) {
-  const routed = routes.map((route) => [route.model, "Routed"]);
-  return [[usual, "Default"], [canary?.model, "Canary"], [shadow?.model, "Shadow"], ...routed];
+/** Each model's tags. A role counts as in use only where a worker runs it. */
+export function rolesOf({ usual, canary, shadow, routes }) {
+  const roles = [[usual, "Default"], [canary, "Canary"], [shadow, "Shadow"], ...routes.map((each) => [each, "Routed"])];
+  const tags = roles.filter(([role]) => role).flatMap(([role, name]) => [
+    ...role.running.map(([model]) => ({ model, name, kind: "good" })),
+    role.refused && { model: role.model, name: "Refused", kind: "bad" },
+    role.model && !role.refused && !runners(role) && { model: role.model, name: "Waiting", kind: "hit" },
+  ]);
+  return [...new Map(tags.filter(Boolean).map((tag) => [`${tag.name} ${tag.model}`, tag])).values()];
 }
 
-export function trials({ canary, shadow }) {
-  return [
-    panel("Canary", canary
-      ? trial(canary.model, canary.share, `Takes ${percent(canary.share)} of the documents.`)
-      : none("Try a model on a share of the documents with ", "model canary")),
-    panel("Shadow", shadow
-      ? trial(shadow.model, shadow.agreement ?? 0, agreement(shadow))
-      : none("Compare a model without sending its output with ", "model shadow")),
+/** How many workers run the model that the role should have. */
+export function runners({ model, running }) {
+  return running.find(([each]) => each === model)?.[1] ?? 0;
+}
+
+export function defaultCard({ usual, previous }) {
+  let origin = "None was activated, so each worker runs the model that it was started with.";
+  if (usual.model) origin = previous ? ["It replaced ", modelName(previous), "."] : "It is the first to be activated.";
+  return [running(usual), shortfall(usual) || h("p.muted.small", {}, origin), handled(usual)];
+}
+
+export function canaryCard(canary) {
+  if (!canary) return none("Try a model on a share of the documents with ", "model canary");
+  const share = [bar(canary.share, WHOLE), h("p.muted.small", {}, `Takes ${percent(canary.share)} of the documents.`)];
+  return [running(canary), shortfall(canary), runners(canary) && share, handled(canary)];
+}
+
+export function shadowCard(shadow) {
+  if (!shadow) return none("Compare a model without sending its output with ", "model shadow");
+  const share = shadow.agreement !== null && [
+    bar(shadow.agreement, WHOLE),
+    h("p.muted.small", {}, `Agrees on ${percent(shadow.agreement)} of the default's sentences.`),
   ];
+  return [running(shadow), shortfall(shadow), share, handled(shadow)];
 }
 
 export function workersTable(workers) {
-  if (!workers.length) return notice("warn", "No worker is running. Documents wait on their topic until one starts.");
+  if (!workers.length) return h("p.muted.small", {}, "None.");
   return table(["Worker", "Default", "Also runs", "State"], workers.map((worker) => [
     h("code", {}, isolated(worker.worker)),
     modelName(worker.model),
@@ -35,10 +56,12 @@ export function workersTable(workers) {
 export function routesTable(routes) {
   if (!routes.length) return hint("None. Give a source, language or script a model of its own with ", "model route");
   const fields = { source: "Source", lang: "Language", script: "Script" };
-  return table(["By", "Value", "Model"], routes.map(({ by, value, model }) => [
-    fields[by],
-    isolated(by === "script" ? `${scriptName(value)} (${value})` : value),
-    modelName(model),
+  return table(["By", "Value", "Model", "Documents", "Failures"], routes.map((route) => [
+    fields[route.by],
+    isolated(route.by === "script" ? `${scriptName(route.value)} (${route.value})` : route.value),
+    [route.running.map(([model]) => h("p", {}, modelName(model))), shortfall(route)],
+    route.handled ? number(route.handled.documents) : "–",
+    route.handled ? number(route.handled.failures) : "–",
   ]));
 }
 
@@ -55,13 +78,32 @@ export function historyTable({ history, gap }) {
   ];
 }
 
-function trial(model, share, text) {
-  return [h("p.big", {}, modelName(model)), bar(share, WHOLE), h("p.muted.small", {}, text)];
+function running({ running, live }) {
+  if (!running.length) return h("p.big.muted", {}, "Not running");
+  return running.map(([model, workers]) => h("p.big", {},
+    modelName(model), " ", h("span.muted.small", {}, onWorkers(workers, live)),
+  ));
 }
 
-function agreement({ agreement, documents }) {
-  if (agreement === null) return "It has seen no document yet.";
-  return `Agrees on ${percent(agreement)} of the chosen sentences, over ${counted(documents, "document")}.`;
+/** Says so if the log asks for a model that not every worker runs. */
+function shortfall(role) {
+  const { model, live, refused } = role;
+  if (!model || (live && runners(role) === live)) return null;
+  if (refused) return notice("bad", modelName(model), ` was refused ${onWorkers(refused, live)}.`);
+  return notice("warn", modelName(model), live
+    ? ` is not yet running ${onWorkers(live - runners(role), live)}.`
+    : " is waiting for a worker.");
+}
+
+function onWorkers(count, live) {
+  return `on ${count === live ? "" : `${number(count)} of `}${counted(live, "worker")}`;
+}
+
+function handled({ handled }) {
+  return handled && h("p.handled.small", { title: "By the live workers, since the models in use last changed" },
+    counted(handled.documents, "document"), " · ",
+    h(handled.failures ? "span.tag.bad" : "span", {}, counted(handled.failures, "failure")),
+  );
 }
 
 function none(text, command) {
@@ -75,14 +117,15 @@ function hint(text, command) {
 function alsoRuns({ canary, shadow, routes, watchlist_terms }) {
   const lines = [
     canary && ["canary ", modelName(canary.model)],
-    shadow && ["shadow ", modelName(shadow)],
+    shadow && ["shadow ", modelName(shadow.model)],
     ...routes.map(({ by, value, model }) => [`${by} `, isolated(value), ": ", modelName(model)]),
     watchlist_terms && `a watchlist of ${counted(watchlist_terms, "term")}`,
   ].filter(Boolean);
   return lines.length ? lines.map((line) => h("p", {}, line)) : h("span.muted", {}, "Nothing else");
 }
 
-function workerState({ behind, refusals, warnings }) {
+function workerState({ behind, silent_since, refusals, warnings }) {
+  if (silent_since) return [h("span.tag.bad", {}, "Not reporting"), h("p.small.muted", {}, "since ", time(silent_since))];
   const problems = [...refusals.map(({ offset, reason }) => `Refused offset ${offset}: ${reason}`), ...warnings];
   const settled = problems.length ? h("span.tag.hit", {}, "Has warnings") : h("span.tag.good", {}, "Up to date");
   return [

@@ -6,49 +6,58 @@ import { fillPicker } from "../parts/model-picker.js";
 import { status } from "../parts/status.js";
 import { explanation } from "./explanation.js";
 import { sendToMarking } from "./marking-queue.js";
+import { pasteForm } from "./paste.js";
 
-const FORMATS = { text: "Plain text", html: "HTML", record: "A record, as on the topic" };
+const NAMES = ["item", "example", "pasted", "model", "other"];
+const FINAL_PROBLEMS = { gone: "This document is gone", bad_link: "This link is not valid" };
 
 export function whyView() {
-  const text = h("textarea", { rows: 7, required: true, dir: "auto", placeholder: "Paste a document in any language" });
-  const title = h("input", { dir: "auto" });
-  const format = h("select", {}, Object.entries(FORMATS).map(([value, name]) => h("option", { value }, name)));
-  const paste = h("form.panel.paste", { onsubmit },
-    field("Document", text),
-    h("div.row", {}, field("Title, if it has one", title), field("Format", format), h("button.primary", {}, "Explain")),
-  );
+  const paste = pasteForm(explainPasted);
+  paste.element.addEventListener("input", () => (edited.hidden = !result.querySelector(".summaries")));
+  const edited = Object.assign(notice("warn", "The form has changed. Press Explain to see the result."), { hidden: true });
   const model = h("select", { onchange: () => go({ model: model.value }) });
   const other = h("select", { onchange: () => go({ other: other.value }) });
   const pickers = h("div.row.pickers", {}, field("Model", model), field("Compare with", other));
   const lead = h("span");
   const result = h("div.result");
+  paste.element.append(edited);
   const element = h("div.why", {},
     pageTop("Why this summary", lead, pickers),
-    paste,
+    paste.element,
     result,
   );
 
   let asked = {};
-  let pasted = null;
-  let shownItem;
+  let shown;
   let visit;
 
   function go(changes) {
     location.hash = link("why", { ...asked, ...changes });
   }
 
-  function onsubmit(event) {
-    event.preventDefault();
-    pasted = { text: text.value, title: title.value, format: format.value };
+  function isFromStream() {
+    return Boolean(asked.item || asked.example);
+  }
+
+  /** The document that the address names, in the form that the server takes. */
+  function subject() {
+    if (isFromStream()) return asked.item ? { item: asked.item } : { example: asked.example };
+    return asked.pasted === paste.id && paste.values().text ? paste.values() : null;
+  }
+
+  function explainPasted() {
+    shown = asked.pasted = paste.id;
+    history.replaceState(null, "", link("why", asked));
     explain(visit).then(() => result.scrollIntoView({ block: "start" }));
   }
 
   async function explain(signal) {
-    const { item, ...models } = asked;
+    const { item, model, other } = asked;
+    edited.hidden = true;
     result.ariaBusy = "true";
     if (!result.firstChild) fill(result, h("p.muted.loading", {}, "Reading the document…"));
     try {
-      const body = { ...(item ? { item } : pasted), ...models };
+      const body = { ...subject(), model, other };
       const answer = await read("explain", { body, signal });
       const mark = item && h("button", { onclick: () => sendToMarking(item) }, "Mark this document");
       fill(result, explanation(answer, mark));
@@ -61,11 +70,11 @@ export function whyView() {
   }
 
   function showProblem(error, signal) {
-    if (!asked.item) return fill(result, notice("bad", error.message));
+    if (!isFromStream()) return fill(result, notice("bad", error.message));
     const again = h("button", { onclick: () => load(signal) }, "Try again");
-    const title = error.code === "gone" ? "This document is gone" : "This summary cannot be explained";
+    const title = FINAL_PROBLEMS[error.code] ?? "This summary cannot be explained";
     const instead = h("a.button", { href: link("why") }, "Paste a document");
-    fill(result, empty(title, error.message, error.code !== "gone" && again, instead));
+    fill(result, empty(title, error.message, !FINAL_PROBLEMS[error.code] && again, instead));
     if (error.code === "no_broker") retryWhenUp(signal);
   }
 
@@ -76,7 +85,7 @@ export function whyView() {
 
   async function load(signal) {
     const listing = read("models", { signal }).catch(() => ({ published: [], built_in: [] }));
-    const explained = asked.item || pasted ? await explain(signal) : null;
+    const explained = subject() ? await explain(signal) : null;
     const models = await listing;
     if (signal.aborted) return;
     fillPicker(model, models, explained ?? (asked.model || models.default));
@@ -84,12 +93,17 @@ export function whyView() {
   }
 
   function enter(parameters, signal) {
-    asked = Object.fromEntries(["item", "model", "other"].map((name) => [name, parameters.get(name) ?? ""]));
+    asked = Object.fromEntries(NAMES.map((name) => [name, parameters.get(name) ?? ""]));
     visit = signal;
-    if (shownItem !== (shownItem = asked.item)) fill(result).ariaBusy = null;
-    paste.hidden = Boolean(asked.item);
-    fill(lead, asked.item
-      ? ["A summary from the feed. You can also ", h("a", { href: link("why") }, "paste a document"), "."]
+    if (shown !== (shown = asked.item || asked.example || asked.pasted)) fill(result).ariaBusy = null;
+    if (asked.pasted && !subject()) {
+      fill(result, notice("warn", "This address is for a pasted document, which stays in the tab where it was pasted. ",
+        "Paste it here to see it again."));
+    }
+    edited.hidden = true;
+    paste.element.hidden = isFromStream();
+    fill(lead, isFromStream()
+      ? ["A document from the stream. You can also ", h("a", { href: link("why") }, "paste a document"), "."]
       : ["Paste a document, or open a headline in the ", h("a", { href: link("feed") }, "live feed"), "."]);
     load(signal);
   }

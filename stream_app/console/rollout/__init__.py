@@ -1,0 +1,1 @@
+"""What the workers run, and the commands that give them a new model."""
