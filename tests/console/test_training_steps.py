@@ -6,7 +6,7 @@ import pytest
 from stream_app.console.marking.documents import WordLimits
 from stream_app.console.rollout.commands import training_steps
 from stream_app.console.settings import ConsoleSettings
-from stream_app.kafka.settings import KafkaSettings, Security
+from stream_app.kafka.settings import KafkaSettings, OAuth, Security
 from stream_app.models.model_file import read_model_file
 
 
@@ -31,3 +31,14 @@ def test_the_commands_have_the_console_s_topics_and_login_but_no_secret():
         "muse-stream model publish FILE --broker localhost:9092 --control-topic models"
         " --tls --sasl-mechanism PLAIN --sasl-username 'the desk'"
     ]
+
+
+def test_an_oauth_login_is_passed_on_too():
+    oauth = OAuth(None, "https://id.example/token", "desk", "tide-table", extensions=(("a", "1"), ("b", "2")))
+    kafka = KafkaSettings(security=Security(sasl_mechanism="OAUTHBEARER", oauth=oauth))
+    secret, publish = steps(kafka, "own@1", None)
+    assert "MUSE_STREAM_OAUTH_CLIENT_SECRET" in secret.text
+    assert publish.commands[0].endswith(
+        "OAUTHBEARER --oauth-token-url https://id.example/token"
+        " --oauth-client-id desk --oauth-extension a=1,b=2"
+    )

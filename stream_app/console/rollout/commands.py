@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stream_app.console.settings import ConsoleSettings
 from stream_app.kafka.settings import KafkaSettings
@@ -58,18 +58,24 @@ def _kafka_flags(kafka: KafkaSettings) -> Iterator[str]:
     for role, topic in (("control", kafka.control_topic), ("status", kafka.status_topic)):
         if topic != f"{kafka.prefix}.{role}":
             yield from (f"--{role}-topic", topic)
-    # Each setting has the name of its flag. A secret is a field that is kept out of the repr.
-    for field in fields(kafka.security):
-        if field.repr and (value := getattr(kafka.security, field.name)):
-            yield f"--{field.name.replace('_', '-')}"
-            if value is not True:
-                yield str(value.absolute() if isinstance(value, Path) else value)
+    for name, value in _login(kafka, secret=False):
+        flag = f"--{name.replace('_', '-')}"
+        if value is True:
+            yield flag
+        elif name == "oauth_extensions":
+            yield from ("--oauth-extension", ",".join(map("=".join, value)))
+        else:
+            yield from (flag, str(value.absolute() if isinstance(value, Path) else value))
 
 
 def _secrets(kafka: KafkaSettings) -> Iterator[Step]:
-    names = [
-        each.name for each in fields(kafka.security) if not each.repr and getattr(kafka.security, each.name)
-    ]
-    if names:
-        variables = " and ".join(f"MUSE_STREAM_{name.upper()}" for name in names)
+    if variables := " and ".join(f"MUSE_STREAM_{name.upper()}" for name, _ in _login(kafka, secret=True)):
         yield Step(f"Set {variables} in your shell. The commands use the console's login.", [])
+
+
+def _login(kafka: KafkaSettings, secret: bool) -> Iterator[tuple[str, Any]]:
+    """The security settings that are set, named as their flags are. A secret is kept out of the repr."""
+    for prefix, settings in (("", kafka.security), ("oauth_", kafka.security.oauth)):
+        for field in fields(settings):
+            if field.repr != secret and field.name != "oauth" and (value := getattr(settings, field.name)):
+                yield prefix + field.name, value
