@@ -68,9 +68,9 @@ def test_assessors_mark_at_once_and_only_the_careless_one_is_left_out(console_wi
 def test_a_double_click_on_finish_and_selecting_text_change_no_mark(console_with, marking, expect):
     def drag_over(sentence):
         box = sentence.evaluate("element => element.getClientRects()[0].toJSON()")
-        page.mouse.move(box["left"] + 2, box["top"] + 8)
+        page.mouse.move(box["left"] + 20, box["top"] + 8)
         page.mouse.down()
-        page.mouse.move(box["left"] + 60, box["top"] + 8, steps=3)
+        page.mouse.move(box["left"] + 70, box["top"] + 8, steps=3)
         page.mouse.up()
         assert page.evaluate("getSelection().toString()")
 
