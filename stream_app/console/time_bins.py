@@ -1,5 +1,6 @@
 """Counts times in equal steps, for a plot."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
@@ -16,7 +17,7 @@ class TimeBins(NamedTuple):
 
     @classmethod
     def covering(cls, first: float, last: float) -> Self:
-        least = max(0, last - first) / (MAX_BINS - 1)
+        least = math.ceil(max(0, last - first) / (MAX_BINS - 1))
         step = next((each for each in _STEPS if each >= least), least)
         start = min(first, last) // step * step
         return cls(start, step, int((last - start) // step) + 1)

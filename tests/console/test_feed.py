@@ -95,6 +95,15 @@ def test_runs_keep_the_text_and_mark_exactly_the_spans(text, spans):
     assert letters == [(letter, any(a <= at < b for a, b in spans)) for at, letter in enumerate(text, 10)]
 
 
+async def test_a_tail_starts_with_the_latest_records_of_all_partitions_in_order(embedded_kafka):
+    topic = embedded_kafka.summaries_topic
+    async with open_producer(embedded_kafka) as producer:
+        for number in range(1, 31):
+            await producer.send(topic, b"%d" % number, partition=number % 2, timestamp_ms=number)
+    async with open_reader(embedded_kafka, topic) as reader:
+        assert [int(each.value) for each in await Tail(look_back=10).attach(reader)] == list(range(11, 31))
+
+
 async def test_a_tail_that_falls_behind_skips_ahead_and_counts_it(embedded_kafka):
     topic, count, tail = embedded_kafka.dead_letters_topic, MAX_BEHIND + 500, Tail(look_back=10)
     async with open_reader(embedded_kafka, topic) as reader:

@@ -18,7 +18,7 @@ from tests.fixtures.workers import kafka_flags, run_command
 
 LEAD, TEXTRANK = (read_model_file(name).id for name in ("lead", "textrank"))
 MARKING = ("add", "upload", "remove", "restore", "choose", "finish", "reopen", "rename", "decide")
-CHANGES = ("activate", "rollback", *(f"marking/{name}" for name in MARKING))
+CHANGES = ("activate", "rollback", "watchlists/save", *(f"marking/{name}" for name in MARKING))
 
 
 @pytest.fixture(scope="module")

@@ -39,6 +39,7 @@ class StreamStats:
         return {
             "rates": [round(rate, 2) for rate in rates[-READINGS:]],
             "skipping": any(one.skipped < two.skipped for one, two in pairwise(readings[-RATE_READINGS:])),
+            "skipped": readings[-1].skipped if readings else 0,
             "lag": self.lag,
             "dead_letters": list(self._dead_letters),
         }

@@ -1,10 +1,13 @@
 """The newest records of a topic. When they come faster than they can be read, it skips ahead."""
 
+import time
+
 from aiokafka import ConsumerRecord
 
 from stream_app.kafka.reader import TopicReader
 
 MAX_BEHIND = 2000  # records of one partition
+LOOK_BACK_SECONDS = 10
 
 
 class Tail:
@@ -21,17 +24,25 @@ class Tail:
         self._topic_id: str | None = None
 
     async def attach(self, reader: TopicReader) -> list[ConsumerRecord]:
-        """Returns the latest records of the partitions that it has no offset in, oldest first."""
+        """Looks back in the partitions that it has no offset in. Returns what it has read, oldest first."""
         self._reader, starts, self._first_new = reader, await reader.starts(), await reader.ends()
-        offsets, earlier = dict(self._next_offsets) if reader.topic_id == self._topic_id else {}, []
+        offsets, looked_back = self._next_offsets if reader.topic_id == self._topic_id else {}, []
         for partition, end in self._first_new.items():
-            if not starts[partition] <= offsets.get(partition, -1) <= end:
-                start, offsets[partition] = max(starts[partition], end - self._look_back), end
-                earlier += [each async for page in reader.between(start, end, partition) for each in page]
-        for partition in self._first_new:
-            reader.seek(partition, offsets[partition])
+            if not starts[partition] <= (offset := offsets.get(partition, -1)) <= end:
+                offset = max(starts[partition], end - self._look_back)
+                looked_back.append(partition)
+            reader.seek(partition, offset)
         self._next_offsets, self._topic_id = reader.next_offsets, reader.topic_id
-        return sorted(earlier, key=lambda record: record.timestamp)
+        # Partitions arrive one after the other, so their records can be put in order only when all are here.
+        records, until = [], time.monotonic() + LOOK_BACK_SECONDS
+        for partition in looked_back:
+            while time.monotonic() < until and await self._is_behind(partition):
+                records += await reader.poll()
+        return sorted(records, key=lambda record: record.timestamp)
+
+    async def _is_behind(self, partition: int) -> bool:
+        position: int = await self._reader.consumer.position(self._reader.partitions[partition])
+        return position < self._first_new[partition]
 
     async def read(self, wait_ms: int) -> list[ConsumerRecord]:
         """The records that have arrived, oldest first."""

@@ -23,7 +23,7 @@ from stream_app.worker.stories.changelog import apply_records
 LOOK_BACK = 5_000  # events of each partition, at the start
 KEPT_EVENTS = 50_000
 KEPT_SENTENCES, SENTENCE_CHARS = 6, 600
-RETRY_SECONDS = 1
+RETRY_SECONDS, LOOK_SECONDS = 1, 5
 # Grouping the documents into stories takes at most this share of the time.
 GROUPING_SHARE = 0.1
 
@@ -93,7 +93,7 @@ class StoryFollower:
                 if self.is_on:
                     return
                 self.problem = None
-            await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.sleep(LOOK_SECONDS)
 
     async def _load(self, changelog: TopicReader) -> None:
         self._saved, self._has_changed, self.is_loading = SavedState(), True, True

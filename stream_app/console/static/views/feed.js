@@ -79,7 +79,7 @@ export function feedView() {
     const hasGaps = oldest() <= lastSampled;
     const more = total - waiting - shown;
     const parts = [
-      paused ? "Paused" : waiting ? "Held while you read" : "Newest first",
+      paused ? "Paused" : waiting ? "Held" : "Newest first",
       waiting && `${number(waiting)}${missed ? " or more" : ""} new`,
       shown && (more > 0 ? `Showing ${number(shown)} of ${number(shown + more)}` : `Showing all ${number(shown)}`),
       hasGaps && "A sample, with watchlist hits first",

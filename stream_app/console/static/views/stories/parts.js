@@ -6,6 +6,7 @@ import { columns } from "../../parts/plot.js";
 import { counted, isolated, languageName, number, time, written } from "../../parts/text.js";
 
 const USUAL_PERIOD = "24h";
+const FULL_HEIGHT = 5; // A story of fewer documents does not fill its plot.
 
 export function periodMenu() {
   return menu("Period", { "1h": "Last hour", "": "Last 24 hours", "7d": "Last 7 days", all: "All time" });
@@ -38,7 +39,7 @@ export function storyFacts(story) {
 
 export function growth({ growth: sizes, began, reports, copies }) {
   return h("figure.growth", {},
-    columns(sizes, `Its documents, from ${time(began)?.textContent ?? "the first"} until now`),
+    columns(sizes, `Its documents, from ${time(began)?.textContent ?? "the first"} until now`, Math.max(sizes.at(-1), FULL_HEIGHT)),
     h("figcaption", {}, h("strong", {}, counted(reports, "report")), copies && h("span", {}, copyCount(copies))),
   );
 }

@@ -3,8 +3,9 @@
 import { poll, read } from "../../parts/api.js";
 import { addressFilters, choices, latestOnly, menu, pager } from "../../parts/controls.js";
 import { ask } from "../../parts/dialogs.js";
-import { empty, fill, h, link, pageTop, whenChanged } from "../../parts/dom.js";
+import { empty, fill, h, link, notice, pageTop, whenChanged } from "../../parts/dom.js";
 import { columns } from "../../parts/plot.js";
+import { status } from "../../parts/status.js";
 import { counted, isolated, number, time } from "../../parts/text.js";
 import { periodMenu, withPeriod } from "../stories/parts.js";
 import { editEntry } from "./editor.js";
@@ -135,7 +136,8 @@ function hitsOverTime({ hits, since, step }) {
   return [
     h("h2", {}, `${counted(sum(hits), "document")} with a hit`),
     columns(hits, "Documents with a hit, over time"),
-    h("p.axis", {}, time(since), h("span", {}, `A column is ${length}; the highest has ${number(Math.max(...hits))}`), h("span", {}, "Now")),
+    h("p.axis", {}, time(since), h("span", {}, `Up to ${number(Math.max(...hits))} in ${length}`), h("span", {}, "Now")),
+    status.latest?.skipped && notice("warn", "The console has skipped summaries to keep up, so it did not count every hit."),
   ];
 }
 
