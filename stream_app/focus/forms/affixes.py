@@ -25,6 +25,7 @@ import numpy as np
 from stream_app.focus.forms.spelling import plain_letters, plain_spelling
 from stream_app.jit.compiler import Hashes, Ints, kernel
 from stream_app.jit.hash_table import HashTable, add, new_table
+from stream_app.text.analysis import AnalyzedText
 from stream_app.text.unicode.characters import FOLDS, read_characters
 from stream_app.text.unicode.folding import ADDEND, FACTOR, WIDTH, fold
 
@@ -53,12 +54,12 @@ class _Group(NamedTuple):
     rules: dict[str, Any]
 
 
-def groups_for(script: str, language: str, declared: str | None, words: int) -> int:
-    """The bits of the groups whose rules apply to a text, given its detected and its declared language."""
-    is_sure = words >= _FEWEST_WORDS or language == "en"
+def groups_for(text: AnalyzedText, declared: str | None) -> int:
+    """The bits of the groups whose rules apply to a text, by its detected and its declared language."""
+    is_sure = len(text.terms) >= _FEWEST_WORDS or (text.language == "en" and text.is_language_sure)
     tag = (declared or "")[:3].lower().rstrip("-_")
     # A Latin word in a text of another script is most often English.
-    return _groups_of(language if is_sure else "", tag, "en" if script != "Latn" else "")
+    return _groups_of(text.language if is_sure else "", tag, "en" if text.script != "Latn" else "")
 
 
 @lru_cache(maxsize=1024)

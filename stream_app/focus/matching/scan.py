@@ -107,7 +107,7 @@ def find_phrases(index: PhraseIndex, text: AnalyzedText, language: str | None = 
     )
     affixes, groups = no_affixes(), 0
     if index.styles & FORMS:
-        affixes, groups = load_affixes(), groups_for(text.script, text.language, language, len(text.terms))
+        affixes, groups = load_affixes(), groups_for(text, language)
     found = _Found(np.empty((USUAL_MATCHES, 4), np.int32), np.empty(0, np.int32))
     steps = 0
     while True:
