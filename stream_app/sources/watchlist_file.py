@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import re
+import unicodedata
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -189,7 +190,7 @@ def _entry(row: dict[str, str], focus: bool, list_name: str | None) -> Entry:
         _values(cells.get("exclude")),
         _values(cells.get("with")),
         cells.get("match", "").casefold() or "forms",  # type: ignore[arg-type]
-        cells.get("list") or list_name or DEFAULT_LIST,
+        unicodedata.normalize("NFC", cells.get("list") or list_name or DEFAULT_LIST),
         wanted,
     )
 

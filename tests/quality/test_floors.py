@@ -15,7 +15,14 @@ pytestmark = pytest.mark.slow
 # A scorer's command line, and bounds on the figures that it prints. Each pattern's group is one figure,
 # taken from the last line that matches. The scores are deterministic, so the bounds are close.
 BOUNDS = {
-    "watch.py data/names": [(r"recall ([\d.]+)", ">=", 95.5), (r"precision ([\d.]+)", ">=", 95.5)],
+    "watch.py data/names": [
+        (r"recall ([\d.]+)", ">=", 96),
+        (r"precision ([\d.]+)", ">=", 96),
+        *(
+            (rf"{name} +\d+ +([\d.]+)%", ">=", 92.5)
+            for name in ("cs", "de", "en", "fi", "he", "hr", "ru", "tr")
+        ),
+    ],
     "score.py summaries data/summaries/test": [
         (r"R-1 ([\d.]+),", ">=", 1.135),
         (r"R-2 ([\d.]+);", ">=", 1.185),

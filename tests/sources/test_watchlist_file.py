@@ -145,3 +145,7 @@ def test_a_file_that_cannot_be_used_is_refused(read, monkeypatch, content, cause
     monkeypatch.setattr(watchlist_file, "MAX_FILE_CHARS", 1000)
     with pytest.raises(UserError, match=cause):
         read(content)
+
+
+def test_a_list_s_name_is_the_same_with_composed_or_separate_accents(read):
+    assert {entry.list for entry in read("name,list\nAda,caf\u00e9\nBo,cafe\u0301\n")} == {"caf\u00e9"}
