@@ -69,7 +69,7 @@ def _why_not(units: Units, sentence: int, said: dict[int, int], fits: bool, firs
         each + first for each in units.members(sentence) if each != sentence and each not in said.values()
     ]
     if not missing:
-        return "it does not fit"
+        return "it does not fit in the length that is left"
     purpose = _first_that_applies(_NEEDS, flags) or "to make sense"
     return f"it needs sentence {', '.join(map(str, missing))} {purpose}, and they cannot all be added"
 

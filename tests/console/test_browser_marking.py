@@ -121,8 +121,8 @@ def test_files_are_read_with_the_page_s_options_listed_in_pages_and_removed_with
         page.get_by_label(label).fill(value)
         page.get_by_role("button", name="Read the file again").click()
 
-    expect(queue).to_contain_text("To do · 102Previous1 to 100Next")
-    page.get_by_label("Next page of To do").click()
+    expect(queue).to_contain_text("To do · 102Previous1 to 100 of 102Next")
+    page.get_by_role("button", name="Next").click()
     expect(queue.locator("li")).to_have_text(["Old pier", "The café is open."])
     page.get_by_role("link", name="Old pier").click()
     page.reload()

@@ -94,7 +94,7 @@ def test_a_canary_a_shadow_and_a_route_show_their_work(stage, visit, expect, tmp
     expect(page.get_by_role("link", name="last@").locator(".tag")).to_have_text(["Canary", "Shadow"])
     expect(page.get_by_label("Where the shadow disagrees").locator(".example").first).to_be_visible()
     example = page.get_by_label("The canary beside the default").locator(".example").first
-    expect(example.locator(".summary")).to_have_text([re.compile("^The first"), re.compile("crossings.$")])
+    expect(example.locator(".chosen")).to_have_text([re.compile("^The first"), re.compile("crossings.$")])
     example.get_by_role("link", name="See why").click()
     expect(page.locator(".summary-card .model")).to_have_text([re.compile("default@"), re.compile("last@")])
 

@@ -34,11 +34,11 @@ class AssessorQuery(RequestFields):
 
 
 class QueueQuery(AssessorQuery):
-    """The page of each list."""
+    """Where the page of each list starts."""
 
-    open: int = 1
-    finished: int = 1
-    removed: int = 1
+    open: int = 0
+    finished: int = 0
+    removed: int = 0
 
 
 class Renaming(AssessorQuery):
@@ -92,8 +92,8 @@ class MarkingApi:
 
     async def queue(self, request: web.Request) -> web.Response:
         query = await read_fields(request, QueueQuery)
-        pages = query.model_dump(exclude={"assessor"})
-        return json_response(await asyncio.to_thread(self.store.queue, query.assessor, pages))
+        starts = query.model_dump(exclude={"assessor"})
+        return json_response(await asyncio.to_thread(self.store.queue, query.assessor, starts))
 
     async def sheet(self, request: web.Request) -> web.Response:
         query = await read_fields(request, ExtractQuery)

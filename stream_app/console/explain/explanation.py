@@ -71,7 +71,10 @@ def explain(
 
 def show_summary(summary: SummaryRecord) -> dict[str, Any]:
     ranks = {str(sentence.index): sentence.rank for sentence in summary.sentences}
-    return {**summary.model_dump(include={"model", "headline", "summary", "keywords"}), "ranks": ranks}
+    return {
+        **summary.model_dump(include={"model", "headline", "summary", "keywords", "sentences"}),
+        "ranks": ranks,
+    }
 
 
 def _word_names(text: AnalyzedText) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The documents to mark and each assessor's extracts. Every call blocks, and any thread may make one."""
 
 import json
-import math
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -58,8 +57,8 @@ class MarkStore:
                 raise UserError("this document has marks, so it stays")
             database.execute("UPDATE documents SET removed = ? WHERE key = ?", [removed, key])
 
-    def queue(self, assessor: str, pages: Mapping[str, int] | None = None) -> dict[str, Any]:
-        """A page of each of this assessor's lists. Pages count from 1, and one past the end is the last."""
+    def queue(self, assessor: str, starts: Mapping[str, int] | None = None) -> dict[str, Any]:
+        """A page of each of this assessor's lists. A start past the end gives the last page."""
         columns = "key, label, script, lang, chosen IS NOT NULL AS started"
         values, groups = [_identity(assessor)], {}
         with transaction(self.path) as database:
@@ -68,11 +67,10 @@ class MarkStore:
                     f"FROM documents LEFT JOIN extracts ON document = key AND assessor = ? WHERE {condition}"
                 )
                 count = database.execute(f"SELECT count(*) {mine}", values).fetchone()[0]
-                page = max(1, min((pages or {}).get(name, 1), math.ceil(count / PAGE)))
-                start = (page - 1) * PAGE
+                start = max(0, min((starts or {}).get(name, 0), count - 1)) // PAGE * PAGE
                 listing = f"SELECT {columns} {mine} ORDER BY documents.rowid {order} LIMIT ? OFFSET ?"
                 documents = [dict(row) for row in database.execute(listing, [*values, PAGE, start])]
-                groups[name] = {"documents": documents, "count": count, "page": page, "start": start}
+                groups[name] = {"documents": documents, "count": count, "start": start, "size": PAGE}
         return groups
 
     def open(self, key: str, assessor: str) -> tuple[MarkingDocument, Extract]:

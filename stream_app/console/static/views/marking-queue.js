@@ -1,6 +1,7 @@
 // The documents to mark, and the ways to add more.
 
 import { change, read } from "../parts/api.js";
+import { pager } from "../parts/controls.js";
 import { toast } from "../parts/dialogs.js";
 import { choice, field, fill, h, link, notice, whenChanged } from "../parts/dom.js";
 import { counted, isolated, number, written } from "../parts/text.js";
@@ -83,8 +84,9 @@ export function queuePanel(onAdded, onPage) {
   const draw = whenChanged(({ groups, current, pages }) => {
     const focused = lists.contains(document.activeElement) && document.activeElement;
     fill(lists, Object.keys(LISTS).map((name) => group(name, groups[name], { current, pages, onPage })));
-    const pager = [...lists.querySelectorAll("button")].find((each) => each.ariaLabel === focused.ariaLabel);
-    if (focused) (pager ?? lists.querySelector("[aria-current]"))?.focus();
+    if (!focused) return;
+    const inSameList = `[data-list=${focused.closest("[data-list]").dataset.list}] a`;
+    ((focused.matches("a") && lists.querySelector("[aria-current]")) || lists.querySelector(inSameList))?.focus();
   });
 
   return { element, draw };
@@ -111,24 +113,14 @@ function report(read, added) {
   return h("p.muted.small", {}, `Added ${counted(added, "document")}.${known}`);
 }
 
-function group(name, { documents, count, page, start }, { current, pages, onPage }) {
+function group(name, { documents, count, start, size }, { current, pages, onPage }) {
   const entry = (each) => choice(link("marking", { document: each.key, ...pages }), each.key === current,
     written("span.label", each, each.label),
     name === "open" && each.started && h("span.tag", {}, "Draft"),
   );
-  const end = start + documents.length;
-  const turn = (label, step, isPossible) => h("button.quiet", {
-    "aria-label": `${label} page of ${LISTS[name]}`,
-    ariaDisabled: isPossible ? null : "true",
-    onclick: () => isPossible && onPage(name, page + step),
-  }, label);
-  return count && [
+  return count && h("div", { "data-list": name },
     h("h3", {}, `${LISTS[name]} · ${number(count)}`),
-    documents.length < count && h("div.row.spread.pages", {},
-      turn("Previous", -1, start > 0),
-      h("span.muted.small", {}, `${number(start + 1)} to ${number(end)}`),
-      turn("Next", 1, end < count),
-    ),
+    pager({ start, size, total: count }, (to) => onPage(name, to)),
     h("ul.choices", {}, documents.map(entry)),
-  ];
+  );
 }

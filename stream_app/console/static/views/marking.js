@@ -30,7 +30,7 @@ export function markingView() {
   // Each tab has its own assessor, so that two people can share a browser.
   let assessor = sessionStorage.assessor ?? localStorage.assessor ?? "";
   let key;
-  let pages = {}; // the page of each list, as in the address
+  let pages = {}; // where the page of each list starts, as in the address
   let visit;
   let open = null;
 
@@ -62,8 +62,8 @@ export function markingView() {
     else refresh();
   }
 
-  function turnPage(list, number) {
-    pages = { ...pages, [list]: number };
+  function turnPage(list, start) {
+    pages = { ...pages, [list]: start };
     refresh();
   }
 

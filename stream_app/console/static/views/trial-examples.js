@@ -38,6 +38,14 @@ export function examplesPanel(title) {
   return { element, update };
 }
 
+/** The summary, with the sentences marked that the other model did not choose. */
+function differences({ sentences }, { ranks }) {
+  return sentences.map(({ index, text }, place) => [
+    place > 0 && " ",
+    ranks && !(index in ranks) ? h("span.chosen", {}, text) : text,
+  ]);
+}
+
 async function row(body) {
   try {
     const { document, columns } = await read("explain", { body });
@@ -50,7 +58,7 @@ async function row(body) {
         h("p.facts", {}, h("span", {}, h("span.key"), modelName(column.model))),
         column.problem
           ? notice("warn", "The console cannot load this model: ", column.problem, ".")
-          : written("p.summary", document, column.summary),
+          : written("p.summary", document, differences(column, columns[1 - place])),
       ))),
     );
   } catch (error) {
