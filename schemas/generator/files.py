@@ -16,6 +16,7 @@ from stream_app.messages.document import Document
 from stream_app.messages.status import WorkerStatus
 from stream_app.messages.story import DigestStory, StoryEvent
 from stream_app.messages.summary import SummaryMessage
+from stream_app.messages.summary_avro import avro_schema
 from stream_app.models.model_file import ModelFile
 
 FOLDER = Path(__file__).parents[1]
@@ -54,6 +55,7 @@ def expected_files() -> dict[Path, str]:
         **{f"{name}.schema.json": json_schema(name) for name in TYPES},
         **{f"examples/{name}.json": example for name, example in examples().items()},
         "asyncapi.json": asyncapi(),
+        "summary.avsc": avro_schema(),
     }
     return {
         FOLDER / name: json.dumps(content, indent=2, ensure_ascii=False) + "\n"

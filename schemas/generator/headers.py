@@ -17,6 +17,8 @@ ERROR_CODES = (
     "internal_error",
     "batch_too_large",
     "worker_crashed",
+    "unknown_schema",
+    "invalid_payload",
     "invalid_signature",
 )
 

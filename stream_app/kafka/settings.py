@@ -3,9 +3,13 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from stream_app.errors import UserError
+
+if TYPE_CHECKING:
+    from stream_app.kafka.registry.client import SchemaRegistry
 
 SASL_MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER")
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d{1,5}))?", re.ASCII)
@@ -99,6 +103,7 @@ class KafkaSettings:
     security: Security = field(default_factory=Security)
     alerts_topic: str = ""
     stories_topic: str = ""
+    registry: "SchemaRegistry | None" = None
 
     def __post_init__(self) -> None:
         for role in ("summaries", "dead-letters", "control", "status", "alerts", "stories"):

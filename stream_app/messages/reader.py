@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from stream_app.errors import DocumentError
-from stream_app.messages.codecs import exact_json
+from stream_app.messages.codecs import exact_json, framing
 from stream_app.messages.codecs.codec import JSON, Codec
 from stream_app.messages.document import Document, is_blank
 from stream_app.messages.field_map import FieldMap, Paths
@@ -54,6 +54,7 @@ class DocumentReader:
         self.html = html
         self.html_as = html_as
         self.records: str | None = None
+        self._registry: Codec | None = None
         self.by_topic: dict[str, DocumentReader] = {}
         self.limit = SizeLimit(max_bytes, max_html_bytes or max(max_bytes, MAX_HTML_BYTES))
         self.changes_fields = html or bool(fields or html_as)
@@ -61,11 +62,27 @@ class DocumentReader:
     def for_topic(self, topic: str) -> "DocumentReader":
         return self.by_topic.get(topic, self)
 
+    def use_registry(self, registry: Codec | None) -> None:
+        """It decodes the values that are in Confluent's wire format, on every topic."""
+        for reader in (self, *self.by_topic.values()):
+            reader._registry = registry
+
     def parse(self, value: bytes | None, fallback_id: str | int) -> Document:
         if value is None:
             raise DocumentError("empty_text", "the record has no value (a tombstone)")
         self.check_size(value)
-        return self.from_record(self.codec.decode(value), fallback_id, len(value))
+        return self.from_record(self._decode(value), fallback_id, len(value))
+
+    def _decode(self, value: bytes) -> dict[str, Any]:
+        if (schema_id := framing.schema_id(value)) is None:
+            return self.codec.decode(value)
+        if self._registry:
+            return self._registry.decode(value)
+        try:
+            return self.codec.decode(value)
+        except DocumentError as error:
+            cause = f"this looks like Avro, Protobuf or JSON Schema with the schema id {schema_id}"
+            raise DocumentError(error.code, f"{cause}; to read it, add --schema-registry URL") from None
 
     def check_size(self, value: bytes) -> None:
         """Refuses a record before it is decoded, unless it may turn out to be HTML."""

@@ -18,11 +18,13 @@ from stream_app.errors import DocumentError
 from stream_app.kafka.clients import BrokerHungUp, BrokerUnreachable, explained
 from stream_app.kafka.processing.processor import StreamProcessor
 from stream_app.kafka.processing.stage import Stage
+from stream_app.kafka.registry.errors import RegistryUnavailable
 from stream_app.kafka.settings import GroupSettings
 from stream_app.kafka.topics import ensure_topics
 from stream_app.models.model_file import load_model
 from stream_app.worker.control_plane import ControlPlane
 from stream_app.worker.http import HttpResponse, error_response
+from stream_app.worker.schemas import Schemas
 from stream_app.worker.settings import WorkerSettings
 from stream_app.worker.stories.changelog import check_changelog
 from stream_app.worker.stories.signing import Signer
@@ -53,8 +55,11 @@ class Worker:
             settings.kafka, initial, self._metrics, name, settings.parser, self._summary_only
         )
         self._signer = Signer(settings) if settings.stories else None
-        stage = SummarizingStage(settings, self._metrics, lambda: self._control.routing, self._signer)
-        self._streams = [self._stream(settings, settings.kafka.documents_topics, stage)]
+        self._schemas = Schemas(settings.kafka.registry) if settings.kafka.registry else None
+        self._stage = SummarizingStage(
+            settings, self._metrics, lambda: self._control.routing, self._signer, self._schemas
+        )
+        self._streams = [self._stream(settings, settings.kafka.documents_topics, self._stage)]
         self._stories = StoryStage(settings, settings.stories, self._metrics) if settings.stories else None
         if self._stories:
             group, topics = replace(settings, group=settings.stories_group), [settings.kafka.signatures_topic]
@@ -66,6 +71,8 @@ class Worker:
 
     async def run(self) -> None:
         with explained():
+            if self._schemas and self._settings.summaries_format == "avro":
+                self._stage.encode = await self._schemas.summary_encoder(self._settings.kafka.summaries_topic)
             await self._connect()
             gc.freeze()  # Otherwise each full collection scans all imported objects and delays a batch.
             self._streaming = True
@@ -84,10 +91,15 @@ class Worker:
 
     async def health(self) -> HttpResponse:
         if self._stalled:
-            return error_response(503, "stalled", f"no progress for {self._settings.stall_timeout:g} s")
+            cause = f": {self._schemas.problem}" if self._schemas and self._schemas.problem else ""
+            return error_response(
+                503, "stalled", f"no progress for {self._settings.stall_timeout:g} s{cause}"
+            )
         return HttpResponse.of({"status": "ok"})
 
     async def readiness(self) -> HttpResponse:
+        if self._schemas and self._schemas.problem:
+            return error_response(503, "not_ready", self._schemas.problem)
         if not all(stream.joined for stream in self._streams) or self._stalled:
             return error_response(503, "not_ready", "the worker is not reading documents")
         return HttpResponse.of(self._identity())
@@ -142,6 +154,8 @@ class Worker:
         # A document without an id gets 1, like the first line of a file.
         [(_, result)] = summarizer.run_batch([body], lambda value: self._settings.reader.parse(value, 1))
         if isinstance(result, DocumentError):
+            if isinstance(result.__cause__, RegistryUnavailable):
+                return error_response(503, "not_ready", str(result.__cause__))
             status = {"too_large": 413, "internal_error": 500}.get(result.code, 400)
             return error_response(status, result.code, result.message)
         return HttpResponse(200, result[1])
@@ -151,6 +165,8 @@ class Worker:
 
     @property
     def _stalled(self) -> bool:
+        if self._schemas and self._schemas.seconds_waiting > self._settings.stall_timeout:
+            return True
         progress = [stream.progress_at for stream in self._streams]
         if self._stories:
             # A long restore is no stall, for as long as it moves on.

@@ -17,6 +17,7 @@ class WorkerSettings(GroupSettings):
     parser: str | None = None
     processes: int = 1
     alerts: bool = False
+    summaries_format: str = "json"
     stories: StorySettings | None = None
     stories_by: str | None = None
     embeddings: str | None = None
@@ -40,6 +41,9 @@ class WorkerSettings(GroupSettings):
 
     def __post_init__(self) -> None:
         self.kafka.check_topics(*self._optional_topics)
+        if self.summaries_format == "avro" and not self.kafka.registry:
+            raise UserError("--summaries-format avro needs --schema-registry")
+        self.reader.use_registry(self.kafka.registry)
         if (self.stories_by or self.embeddings) and not self.stories:
             raise UserError("--stories-by and --embeddings need --stories")
         if self.embedded and (self.exactly_once or self.processes > 1 or self.kafka.security != Security()):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
@@ -17,10 +17,12 @@ from stream_app.kafka.headers import WATCHLIST, headers_for
 from stream_app.kafka.processing.output_records import OutputRecord, dead_letter
 from stream_app.kafka.processing.stage import Stage
 from stream_app.messages.alert import build_alerts
+from stream_app.messages.codecs import framing
 from stream_app.messages.document import Document, Options
-from stream_app.messages.summary import encode, has_unreadable_date
+from stream_app.messages.summary import SummaryMessage, encode, has_unreadable_date
 from stream_app.models.model import Model
 from stream_app.pipeline import Pipeline, Record, Summarized
+from stream_app.worker.schemas import Schemas
 from stream_app.worker.settings import WorkerSettings
 from stream_app.worker.stories.signing import Signer
 from stream_app.worker.telemetry.metrics import Metrics
@@ -34,11 +36,20 @@ class SummarizingStage(Stage):
     metrics: Metrics
     current_routing: Callable[[], Routing]
     signer: Signer | None = None
+    schemas: Schemas | None = None
+    encode: Callable[[SummaryMessage], bytes] = encode
+
+    async def count_ready(self, records: Sequence[ConsumerRecord]) -> int:
+        return await self.schemas.count_ready(records) if self.schemas else len(records)
+
+    async def revoke(self) -> None:
+        if self.schemas:
+            self.schemas.forget_partitions()
 
     def process(self, records: Iterator[ConsumerRecord]) -> list[OutputRecord]:
         routing, outputs = self.current_routing(), []
         summarizer = Summarizer(routing, self.settings.defaults)
-        for record, result in summarizer.run_batch(records, self._decode):
+        for record, result in summarizer.run_batch(records, self._decode, self.encode):
             if isinstance(result, DocumentError):
                 topic = self.settings.kafka.dead_letters_topic
                 outputs.append(dead_letter(record, topic, result.code, result.message))
@@ -58,7 +69,9 @@ class SummarizingStage(Stage):
         self.metrics.count_delivered([each for each in outputs if each.topic == summaries or each.error_code])
 
     def _decode(self, record: ConsumerRecord) -> Document:
-        return self.settings.reader.for_topic(record.topic).parse(record.value, _fallback_id(record))
+        # A key in the registry's format is no text, even where its bytes are valid UTF-8.
+        key = None if self.schemas and framing.schema_id(record.key) is not None else record.key
+        return self.settings.reader.for_topic(record.topic).parse(record.value, _fallback_id(record, key))
 
     def _outputs(self, record: ConsumerRecord, summarized: Summarized, value: bytes) -> list[OutputRecord]:
         message, headers = summarized.message, headers_for(record)
@@ -91,7 +104,10 @@ class Summarizer:
         self.step_seconds: dict[str, float] = defaultdict(float)
 
     def run_batch(
-        self, records: Iterable[Record], decode: Callable[[Record], Document]
+        self,
+        records: Iterable[Record],
+        decode: Callable[[Record], Document],
+        encode: Callable[[SummaryMessage], bytes] = encode,
     ) -> Iterator[tuple[Record, tuple[Summarized, bytes] | DocumentError]]:
         """Each record with its summary and the summary's bytes, or with its error."""
         for record, result in self._pipeline.run_batch(
@@ -142,8 +158,8 @@ class Summarizer:
         self.step_seconds[step] += self._step_began - began
 
 
-def _fallback_id(record: ConsumerRecord) -> str:
-    if record.key:
+def _fallback_id(record: ConsumerRecord, key: bytes | None) -> str:
+    if key:
         with suppress(UnicodeDecodeError):
-            return str(record.key, "utf-8")
+            return str(key, "utf-8")
     return f"{record.topic}:{record.partition}:{record.offset}"

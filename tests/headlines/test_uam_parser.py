@@ -254,7 +254,7 @@ def test_without_spacy_the_file_is_read_and_the_model_is_refused():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.startswith("uam-parser@")
-    assert "ModelError" in done.stderr and "pip install '.[english]'" in done.stderr
+    assert "ModelError" in done.stderr and "pip install 'muse-stream[english]'" in done.stderr
 
 
 def test_the_command_takes_the_parser_from_its_flag(parser_place):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults
-from stream_app.cli.options.kafka import KAFKA, with_kafka
+from stream_app.cli.options.kafka import KAFKA
+from stream_app.cli.options.registry import with_kafka_and_registry
 from stream_app.cli.options.stories import StoryLanguage
 from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.cli.output.terminal import counted, warn
@@ -21,7 +22,7 @@ MARKING = "Marking"
 
 
 @commands.command()
-@with_kafka
+@with_kafka_and_registry
 @with_defaults
 @with_topic_reader
 def console(
@@ -65,6 +66,7 @@ def console(
     from stream_app.worker.faust_app import listen
     from stream_app.worker.telemetry.logs import start_logging
 
+    reader.use_registry(kafka.registry)
     limits = WordLimits.parse(extract_words)
     settings = ConsoleSettings(
         kafka,

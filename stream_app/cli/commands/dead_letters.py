@@ -7,7 +7,7 @@ import typer
 
 from stream_app.cli.options.documents import flag
 from stream_app.cli.options.files import AsJson
-from stream_app.cli.options.kafka import with_kafka
+from stream_app.cli.options.registry import with_kafka_and_registry
 from stream_app.cli.output.terminal import counted, harmless, warn
 from stream_app.kafka.settings import KafkaSettings
 
@@ -25,7 +25,7 @@ ReplayedToo = Annotated[bool, flag("all", "Include those that a replay has alrea
 
 
 @group.command("list")
-@with_kafka
+@with_kafka_and_registry
 def list_(
     kafka: KafkaSettings, code: Code = None, replayed_too: ReplayedToo = False, as_json: AsJson = False
 ) -> None:
@@ -37,7 +37,7 @@ def list_(
 
 
 @group.command()
-@with_kafka
+@with_kafka_and_registry
 def replay(
     kafka: KafkaSettings,
     code: Code = None,
@@ -66,22 +66,22 @@ async def _list(kafka: KafkaSettings, code: str | None, replayed_too: bool, as_j
     import orjson
 
     from stream_app.kafka.dead_letters import open_dead_letters
+    from stream_app.kafka.registry.reading import all_as_json
 
     count = 0
     async with open_dead_letters(kafka) as topic:
         async for page in topic.pages(code, replayed_too):
             count += len(page)
-            for letter in page:
-                row = _row(letter) | {"replayed": topic.was_replayed(letter)}
+            for letter, decoded in zip(page, await all_as_json(kafka, page), strict=True):
+                row = _row(letter, decoded.value or b"") | {"replayed": topic.was_replayed(letter)}
                 typer.echo(orjson.dumps(row) if as_json else _lines(row))
     return count
 
 
-def _row(letter: "ConsumerRecord") -> dict[str, Any]:
+def _row(letter: "ConsumerRecord", readable: bytes) -> dict[str, Any]:
     from stream_app.kafka import headers
     from stream_app.kafka.headers import header_number, header_text
 
-    value = letter.value or b""
     return {
         "partition": letter.partition,
         "offset": letter.offset,
@@ -94,8 +94,8 @@ def _row(letter: "ConsumerRecord") -> dict[str, Any]:
             "offset": header_number(letter, headers.SOURCE_OFFSET),
         },
         "key": None if letter.key is None else letter.key.decode(errors="backslashreplace"),
-        "bytes": header_number(letter, headers.ERROR_TRUNCATED) or len(value),
-        "preview": value[:PREVIEW_BYTES].decode(errors="backslashreplace"),
+        "bytes": header_number(letter, headers.ERROR_TRUNCATED) or len(letter.value or b""),
+        "preview": readable[:PREVIEW_BYTES].decode(errors="backslashreplace"),
         "replay_count": header_number(letter, headers.REPLAY_COUNT) or 0,
     }
 

@@ -49,15 +49,15 @@ def evaluate(
 ) -> None:
     """Score models against people's summaries and headlines."""
     from stream_app.cli.output.score_tables import print_tables, showing_progress
+    from stream_app.extras import import_extra
     from stream_app.models.model_file import read_model_file
     from stream_app.training.corpora.example import TARGETS
     from stream_app.training.evaluation import run as evaluation
-    from stream_app.training.extras import import_extra
     from stream_app.training.scoring.comparison import USUAL_MEASURES, measure_named
 
     if report:
         corpora.check_output(report)
-        import_extra("matplotlib", "--report")
+        import_extra("matplotlib", "--report", "train")
     names = [*(model or ["default", "lead", "textrank"]), *([baseline] if baseline != "opening" else [])]
     plan = evaluation.EvaluationSettings(
         models={name: read_model_file(name) for name in names},

@@ -1,11 +1,12 @@
 """`muse-stream worker`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from stream_app.cli.options.documents import Defaults, Parser, Reader, flag, with_defaults
-from stream_app.cli.options.kafka import KAFKA, with_kafka
+from stream_app.cli.options.kafka import KAFKA
+from stream_app.cli.options.registry import REGISTRY, with_kafka_and_registry
 from stream_app.cli.options.stories import STORIES, StoryOptions, with_story_options
 from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.errors import UserError
@@ -19,7 +20,7 @@ def _seconds(name: str, text: str, most: int) -> Any:
 
 
 @commands.command()
-@with_kafka
+@with_kafka_and_registry
 @with_story_options
 @with_defaults
 @with_topic_reader
@@ -39,6 +40,9 @@ def worker(
     exactly_once: Annotated[bool, flag("exactly-once", "Write in Kafka transactions.")] = False,
     alerts: Annotated[bool, flag("alerts", "Send each watchlist hit to P.alerts.")] = False,
     stories: Annotated[bool, flag("stories", "Group documents into stories, on P.stories.", STORIES)] = False,
+    summaries_format: Annotated[
+        Literal["json", "avro"], flag("summaries-format", "How summaries are written.", REGISTRY)
+    ] = "json",
     http_host: Annotated[str, flag("http-host", "Where HTTP listens.", metavar="HOST")] = "127.0.0.1",
     http_port: Annotated[int, flag("http-port", "0 takes a free one.", min=0, max=65535, metavar="N")] = 6066,
     stall_timeout: Annotated[

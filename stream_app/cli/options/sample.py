@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from stream_app.cli.options.documents import Reader, flag
 from stream_app.cli.options.files import Encoding, are_several, read_records
 from stream_app.cli.options.groups import option_group
-from stream_app.cli.options.kafka import with_kafka
+from stream_app.cli.options.registry import with_kafka_and_registry
 from stream_app.cli.options.topic_shapes import with_topic_reader
 from stream_app.cli.output.terminal import counted, warn
 from stream_app.errors import DocumentError, UserError
@@ -36,6 +36,7 @@ class Sample:
         from stream_app.kafka.recent import recent_records
         from stream_app.messages.analyzed import analyze_document
 
+        self.reader.use_registry(self.kafka.registry)
         problems: list[str] = []
         used = 0
 
@@ -63,4 +64,4 @@ class Sample:
             raise UserError("there is no document to read" + ("" if paths else " on the topic; name a file"))
 
 
-with_sample = option_group("sample", with_kafka(with_topic_reader(Sample)))
+with_sample = option_group("sample", with_kafka_and_registry(with_topic_reader(Sample)))

@@ -14,6 +14,7 @@ from stream_app.console.live.connection import Connection
 from stream_app.console.live.dead_letters import show_letter
 from stream_app.console.live.feed import Filter
 from stream_app.console.stories.follower import StoryFollower
+from stream_app.kafka.registry.reading import all_as_json
 
 
 class FilterQuery(RequestFields):
@@ -83,4 +84,5 @@ class FeedApi:
             record = await fetch_record(kafka, kafka.dead_letters_topic, query.item)
         if record is None:
             raise Gone(f"this record is no longer on {kafka.dead_letters_topic}")
-        return json_response(show_letter(record))
+        [decoded] = await all_as_json(kafka, [record])
+        return json_response(show_letter(decoded) | {"bytes": len(record.value or b"")})

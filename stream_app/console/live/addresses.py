@@ -8,6 +8,7 @@ import zlib
 from aiokafka import ConsumerRecord
 
 from stream_app.kafka.reader import open_reader
+from stream_app.kafka.registry.reading import stored_checksum
 from stream_app.kafka.settings import KafkaSettings
 
 # The links of earlier releases have no checksum.
@@ -15,7 +16,7 @@ ITEM_PATTERN = r"^[0-9]{1,9}-[0-9]{1,18}(-[0-9a-f]{8})?$"
 
 
 def address_of(record: ConsumerRecord) -> str:
-    checksum = zlib.crc32(record.value or b"", zlib.crc32(b"%d" % record.timestamp))
+    checksum = zlib.crc32(b"%d" % record.timestamp, stored_checksum(record))
     return f"{record.partition}-{record.offset}-{checksum:08x}"
 
 

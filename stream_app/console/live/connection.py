@@ -18,6 +18,7 @@ from stream_app.control.admin import ControlAdmin, open_control
 from stream_app.errors import UserError
 from stream_app.kafka.clients import BrokerUnreachable, explained, open_admin
 from stream_app.kafka.reader import open_reader
+from stream_app.kafka.registry.reading import all_as_json
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
 
@@ -88,8 +89,10 @@ class Connection:
             summaries = await enter(open_reader(kafka, kafka.summaries_topic))
             dead_letters = await enter(open_reader(kafka, kafka.dead_letters_topic))
             documents = [await enter(open_reader(kafka, topic)) for topic in kafka.documents_topics]
-            self.feed.add(await self._summaries.attach(summaries))
-            self.stats.add_dead_letters(await self._dead_letters.attach(dead_letters))
+            self.feed.add(await all_as_json(self.kafka, await self._summaries.attach(summaries)))
+            self.stats.add_dead_letters(
+                await all_as_json(self.kafka, await self._dead_letters.attach(dead_letters))
+            )
             cluster = await enter(open_admin(kafka))
             self._admin = await enter(open_control(kafka))
         self._report(None)
@@ -108,8 +111,10 @@ class Connection:
     async def _read_for(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while time.monotonic() < until:
-            self.feed.add(await self._summaries.read(wait_ms=100))
-            self.stats.add_dead_letters(await self._dead_letters.read(wait_ms=0))
+            self.feed.add(await all_as_json(self.kafka, await self._summaries.read(wait_ms=100)))
+            self.stats.add_dead_letters(
+                await all_as_json(self.kafka, await self._dead_letters.read(wait_ms=0))
+            )
 
     def _report(self, problem: str | None) -> None:
         if problem != self.problem:

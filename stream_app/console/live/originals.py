@@ -10,12 +10,13 @@ from stream_app.console.live.summaries import SummaryRecord, read_summary
 from stream_app.errors import DocumentError, UserError
 from stream_app.kafka.headers import SOURCE_OFFSET, SOURCE_PARTITION, SOURCE_TOPIC, header_number, header_text
 from stream_app.kafka.reader import open_reader
+from stream_app.kafka.registry.reading import as_json
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.document import Document
 from stream_app.messages.html_document import as_plain_text
 from stream_app.messages.reader import DocumentReader
 
-_ADVICE = "start the console with the workers' --field, --plain-text and --html flags"
+_ADVICE = "start the console with the workers' --field, --plain-text, --html and --schema-registry flags"
 
 
 class Original(NamedTuple):
@@ -36,7 +37,7 @@ class Original(NamedTuple):
 
 async def fetch_original(kafka: KafkaSettings, item: str) -> Original:
     record = await fetch_record(kafka, kafka.summaries_topic, item)
-    if record is None or (summary := read_summary(record)) is None:
+    if record is None or (summary := read_summary(await as_json(kafka, record))) is None:
         raise Gone(f"this summary is no longer on {kafka.summaries_topic}")
     topic = header_text(record, SOURCE_TOPIC)
     partition, offset = header_number(record, SOURCE_PARTITION), header_number(record, SOURCE_OFFSET)

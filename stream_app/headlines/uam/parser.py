@@ -44,9 +44,7 @@ def load_parser(place: ParserPlace = None) -> Parser:
     try:
         import spacy
     except ImportError:
-        raise ModelError(
-            "the parser headline needs spaCy: pip install '.[english]' in the project's folder"
-        ) from None
+        raise ModelError("the parser headline needs spaCy: pip install 'muse-stream[english]'") from None
     name = str(place or USUAL_NAME)
     try:
         pipeline = spacy.load(name, exclude=_UNUSED)

@@ -1,5 +1,6 @@
 """The input partitions that the group has given this worker, and the progress in each."""
 
+import asyncio
 import logging
 import time
 from collections import Counter, deque
@@ -12,6 +13,7 @@ from stream_app.kafka.processing.stage import ProcessorMetrics
 from stream_app.kafka.processing.topic_watch import TopicWatch
 
 Offsets = dict[TopicPartition, int]
+POSTPONE_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +62,24 @@ class InputBuffer:
             if records and (partition := (records[0].topic, records[0].partition)) in (self.partitions or ()):
                 self.waiting += records
                 self._unfinished[partition] += len(records)
+
+    def postpone(self, keep: int) -> None:
+        """Put back all but the first `keep` waiting records, and read only other partitions for a while."""
+        first = self.waiting[keep]
+        partition = TopicPartition(first.topic, first.partition)
+        if partition not in self._consumer.assignment():
+            self.waiting.clear()  # A rebalance has begun, and is about to drop what is unfinished.
+            return
+        self._consumer.seek(partition, first.offset)
+        self._consumer.pause(partition)
+        while len(self.waiting) > keep:
+            self.waiting.pop()
+            self._unfinished[partition] -= 1
+        asyncio.get_running_loop().call_later(POSTPONE_SECONDS, self._resume, partition)
+
+    def _resume(self, partition: TopicPartition) -> None:
+        if partition in self._consumer.assignment():
+            self._consumer.resume(partition)
 
     def finish(self, records: list[ConsumerRecord]) -> None:
         self._unfinished.subtract(Counter((record.topic, record.partition) for record in records))

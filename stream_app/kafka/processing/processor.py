@@ -161,7 +161,12 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _process_batch(self) -> None:
         waiting, generation = self._input.waiting, self._input.generation
         partition = TopicPartition(waiting[0].topic, waiting[0].partition)
-        if isinstance(waiting[0].value, Unreadable):
+        ready = await self._stage.count_ready(waiting)
+        if generation != self._input.generation:
+            return
+        if ready < len(waiting):
+            self._input.postpone(keep=ready)
+        elif isinstance(waiting[0].value, Unreadable):
             self._refuse(waiting.popleft(), Unreadable.code, Unreadable.cause)
         elif self._attempts.gives_up_on(waiting[0]):
             cause = f"the worker died or hung on this record {MAX_ATTEMPTS} times in a row"

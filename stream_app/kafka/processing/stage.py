@@ -1,6 +1,6 @@
 """What the Kafka loop needs from the work that it runs, and from the metrics that it updates."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 from aiokafka import ConsumerRecord, TopicPartition
@@ -22,6 +22,10 @@ class Stage(Protocol):
     async def assign(self, partitions: set[TopicPartition]) -> None:
         """Prepare for the partitions that this worker now reads, for example by restoring their state."""
         return
+
+    async def count_ready(self, records: Sequence[ConsumerRecord]) -> int:
+        """How many of one partition's next records `process` can take. The others come again in a second."""
+        return len(records)
 
     def process(self, records: Iterator[ConsumerRecord]) -> list[OutputRecord]:
         """Return any number of outputs for each record that was taken. This may run on another thread.

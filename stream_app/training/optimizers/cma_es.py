@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from stream_app.extras import import_extra
 from stream_app.jit.compiler import Floats
-from stream_app.training.extras import import_extra
 from stream_app.training.optimizers.search import Fitness, Generations, Search, normalized
 
 
@@ -16,7 +16,9 @@ def cma_es(fitness: Fitness, start: Floats, search: Search, random: np.random.Ge
         "verbose": -9,
     }
     # The library needs at least two dimensions, so an unused one is added.
-    strategy = import_extra("cma", "CMA-ES").CMAEvolutionStrategy([*start, 0.0], 1 / len(start), options)
+    strategy = import_extra("cma", "CMA-ES", "train").CMAEvolutionStrategy(
+        [*start, 0.0], 1 / len(start), options
+    )
     if start.any():
         strategy.inject([np.append(start, 0.0)], force=True)
     while True:

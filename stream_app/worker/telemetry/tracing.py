@@ -27,7 +27,7 @@ class Tracing:
             try:
                 self._provider = _start_provider(exporters)
             except ImportError:
-                log.warning("traces need the traces extra: pip install '.[traces]' in the project's folder")
+                log.warning("traces need the traces extra: pip install 'muse-stream[traces]'")
             except (ValueError, OSError) as error:
                 log.warning("traces are off: %s", error)
 

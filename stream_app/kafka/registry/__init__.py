@@ -1,0 +1,1 @@
+"""Avro, Protobuf and JSON Schema records, with their schemas from a Schema Registry."""
