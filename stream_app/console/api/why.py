@@ -101,7 +101,9 @@ class WhyApi:
     ) -> Document:
         reader = self.settings.reader
         if example:
-            return reader.parse(example.value, f"{example.topic}:{example.partition}:{example.offset}")
+            return reader.for_topic(example.topic).parse(
+                example.value, f"{example.topic}:{example.partition}:{example.offset}"
+            )
         return original.document(reader) if original else self._pasted(asked)
 
     def _pasted(self, asked: ExplainRequest) -> Document:

@@ -50,7 +50,9 @@ class RecentDocuments:
         for record in records:
             with suppress(DocumentError):  # It is a dead letter, which no entry can hit.
                 place = f"{record.topic}:{record.partition}:{record.offset}"
-                documents.append(analyze_document(self._reader.parse(record.value, place)))
+                documents.append(
+                    analyze_document(self._reader.for_topic(record.topic).parse(record.value, place))
+                )
         return documents
 
 
