@@ -14,7 +14,8 @@ from tests.fixtures.console import summary_record
 
 def records(*values):
     return [
-        SimpleNamespace(value=value, partition=0, offset=n, timestamp=n) for n, value in enumerate(values)
+        SimpleNamespace(value=value, partition=0, offset=n, timestamp=n, checksum=None)
+        for n, value in enumerate(values)
     ]
 
 

@@ -24,7 +24,9 @@ def validator(name):
 
 
 def test_the_files_are_what_the_code_generates():
-    on_disk = {path: path.read_text(encoding="utf-8") for path in FOLDER.rglob("*.json")}
+    on_disk = {
+        path: path.read_text(encoding="utf-8") for path in (*FOLDER.rglob("*.json"), *FOLDER.glob("*.avsc"))
+    }
     stale = {path.name for path, _ in on_disk.items() ^ expected_files().items()}
     assert not stale, "run: python -m schemas.generator"
 
