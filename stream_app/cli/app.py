@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from stream_app.cli import commands, second_core
+from stream_app.cli import commands, other_cores
 from stream_app.cli.config_file import add_config_flag
 from stream_app.cli.output.terminal import warn
 from stream_app.errors import UserError
@@ -83,7 +83,7 @@ def _run() -> int | None:
 
 
 def main() -> None:
-    cold_start.listeners.append(second_core.start)
+    cold_start.listeners.append(other_cores.start)
     try:
         sys.exit(_run())
     except typer.TyperException as error:

@@ -35,11 +35,13 @@ def map_batches(
     """Yield each result as soon as it is ready, even if the records arrive slowly."""
     remaining, done = iter(records), 0
     for record in remaining:
-        if processes > 1 and done > SMALL_INPUT_BYTES:
-            yield from _in_pool(job, chain([record], remaining), processes)
-            return
         yield job([record])
-        done += record.size
+        if (done := done + record.size) > SMALL_INPUT_BYTES:
+            break
+    if (following := next(remaining, None)) is None:
+        return
+    rest = chain([following], remaining)
+    yield from _in_pool(job, rest, processes) if processes > 1 else map(job, iter(ReadAhead(rest).take, None))
 
 
 def _in_pool(

@@ -36,7 +36,17 @@ class Edges(NamedTuple):
 
 
 @kernel
-def term_sequences(terms: Ints, first_words: Ints, title: Ints, reduced: Ints) -> Sequences:
+def count_terms(
+    terms: Ints, first_words: Ints, title: Ints, reduced: Ints
+) -> tuple[Sequences, Bags, Edges, Bags]:
+    """The terms in order and in bags, then the same for their edges."""
+    sequences = _term_sequences(terms, first_words, title, reduced)
+    edges = _find_edges(sequences)
+    return sequences, _count_items(sequences), edges, _count_items(edges.sequences)
+
+
+@kernel_helper
+def _term_sequences(terms: Ints, first_words: Ints, title: Ints, reduced: Ints) -> Sequences:
     """Map terms through `reduced`, where -1 drops one. The first sentence stands in for a missing title."""
     sentences = len(first_words) - 1
     if len(title) == 0:
@@ -58,8 +68,8 @@ def term_sequences(terms: Ints, first_words: Ints, title: Ints, reduced: Ints) -
     return Sequences(starts, items[:size])
 
 
-@kernel
-def find_edges(terms: Sequences) -> Edges:
+@kernel_helper
+def _find_edges(terms: Sequences) -> Edges:
     starts = np.zeros(len(terms.starts), np.int32)
     items = np.empty(len(terms.items), np.int32)
     sources = np.empty(len(terms.items), np.int32)
@@ -79,8 +89,8 @@ def find_edges(terms: Sequences) -> Edges:
     return Edges(Sequences(starts, items[:size]), sources[:in_body], targets[:in_body])
 
 
-@kernel
-def count_items(sequences: Sequences) -> Bags:
+@kernel_helper
+def _count_items(sequences: Sequences) -> Bags:
     rows, total = len(sequences.starts) - 1, len(sequences.items)
     starts = np.zeros(rows + 1, np.int32)
     items = np.empty(total, np.int32)

@@ -1,9 +1,9 @@
-"""A document's terms, edges and graphs under one set of options, each built when first asked for."""
+"""A document's terms, edges and graphs under one set of options. A graph is built when first asked for."""
 
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from stream_app.features.bags import Bags, Edges, Sequences, count_items, find_edges, term_sequences
+from stream_app.features.bags import count_terms
 from stream_app.features.sentence_graph import Postings, index_landmarks
 from stream_app.features.word_graph import Graph, build_graph, hits_authority, page_rank
 from stream_app.jit.compiler import Floats
@@ -25,24 +25,9 @@ class FeatureInputs:
     def __init__(self, text: AnalyzedText, options: FeatureOptions) -> None:
         self.text = text
         self.options = options
-
-    @cached_property
-    def terms(self) -> Sequences:
-        text = self.text
-        reduced = reduce_terms(text, self.options.text)
-        return term_sequences(text.terms, text.first_words, text.title_terms, reduced)
-
-    @cached_property
-    def term_bags(self) -> Bags:
-        return count_items(self.terms)
-
-    @cached_property
-    def edges(self) -> Edges:
-        return find_edges(self.terms)
-
-    @cached_property
-    def edge_bags(self) -> Bags:
-        return count_items(self.edges.sequences)
+        self.terms, self.term_bags, self.edges, self.edge_bags = count_terms(
+            text.terms, text.first_words, text.title_terms, reduce_terms(text, options.text)
+        )
 
     @cached_property
     def graph(self) -> Graph:

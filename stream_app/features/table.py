@@ -22,7 +22,9 @@ class FeatureTable:
         self._computed: dict[FeatureOptions, dict[Family, Floats]] = {}
 
     def inputs(self, options: FeatureOptions) -> FeatureInputs:
-        return self._inputs.setdefault(options, FeatureInputs(self.text, options))
+        if (inputs := self._inputs.get(options)) is None:
+            inputs = self._inputs[options] = FeatureInputs(self.text, options)
+        return inputs
 
     def raw(self, names: tuple[str, ...], options: FeatureOptions) -> Floats:
         families, rows = _locate(names)

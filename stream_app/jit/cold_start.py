@@ -1,20 +1,30 @@
-"""Hooks for a start with no compiled kernels on disk. Importing this module does not load numba."""
+"""What to do about a kernel that is not yet compiled. Importing this module does not load numba."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum, auto
 from functools import cache
 
+
+class WhenMissing(Enum):
+    COMPILE = auto()  # or wait for the process that is compiling it
+    SHARE = auto()  # Compile it, unless another process is. Then run it as plain Python, to reach the next.
+    INTERPRET = auto()  # Run it as plain Python. The result may differ, so it is never shown to a user.
+
+
+policy = ContextVar("policy", default=WhenMissing.COMPILE)
 listeners: list[Callable[[], None]] = []
-_uncompiled_packages: list[str] = []
 
 
-def leave_uncompiled(package: str) -> None:
-    """Run a package's kernels as plain Python in this process. Call this before importing the package."""
-    _uncompiled_packages.append(f"{package}.")
-
-
-def runs_as_python(module: str) -> bool:
-    return module.startswith(tuple(_uncompiled_packages))
+@contextmanager
+def when_missing(action: WhenMissing) -> Iterator[None]:
+    token = policy.set(action)
+    try:
+        yield
+    finally:
+        policy.reset(token)
 
 
 @cache

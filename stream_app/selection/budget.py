@@ -81,7 +81,7 @@ def add_unit(budget: RemainingBudget, draft: Draft, sentence: int, size: int) ->
     return size
 
 
-@kernel
+@kernel_helper
 def take_in_order(budget: RemainingBudget, wanted: Ints, fillers: int) -> Ints:
     """Take each unit in turn if it fits. After one that does not, only the first `fillers` are tried."""
     draft, size, end = new_draft(budget), 0, len(wanted)
@@ -114,6 +114,13 @@ def spend(budget: RemainingBudget, chosen: Ints) -> RemainingBudget:
         budget.words, budget.chars, groups, words_left, chars_left, places, budget.units, budget.unit_sizes,
         draft.has_sentence, budget.fill_share, budget.lead,
     )  # fmt: skip
+
+
+@kernel
+def take_first(budget: RemainingBudget, wanted: Ints) -> tuple[Ints, RemainingBudget]:
+    """The sentences of the wanted units that fit, and what is then left."""
+    taken = take_in_order(budget, wanted, len(wanted))
+    return taken, spend(budget, taken) if len(taken) else budget
 
 
 def starting_budget(text: AnalyzedText, limits: Budget, units: Units | None = None) -> RemainingBudget:

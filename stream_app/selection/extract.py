@@ -9,7 +9,7 @@ from stream_app.features.table import FeatureTable
 from stream_app.focus.preference import Matches, prefer
 from stream_app.jit.compiler import Ints
 from stream_app.limits import Budget
-from stream_app.selection.budget import RemainingBudget, spend, starting_budget, take_in_order
+from stream_app.selection.budget import RemainingBudget, starting_budget, take_first
 from stream_app.selection.duplicates import EXCLUDED
 from stream_app.selection.selector import Ranking, Selector
 from stream_app.selection.units import Units
@@ -65,7 +65,4 @@ def select(
 def reserve(budget: RemainingBudget, preferred: list[int]) -> tuple[Ints, RemainingBudget]:
     """Take the preferred units and the lead where they fit. Returns their sentences and what is left."""
     wanted = np.array([*preferred, budget.lead] if budget.lead >= 0 else preferred, np.int32)
-    if not len(wanted):
-        return wanted, budget
-    taken = take_in_order(budget, wanted, len(wanted))
-    return taken, spend(budget, taken) if len(taken) else budget
+    return take_first(budget, wanted) if len(wanted) else (wanted, budget)

@@ -35,10 +35,17 @@ def _sift_down(heap: Ints, size: int, place: int, scores: Floats) -> None:
 
 @kernel
 def take_best(scores: Floats, budget: RemainingBudget) -> Ints:
-    """The chosen sentences, best first. One that does not fit is skipped. The earlier wins a tie."""
+    """The chosen sentences, best first. One that does not fit is skipped."""
+    order = best_first(scores, budget.duplicate_group)
+    return take_in_order(budget, order, math.ceil(len(order) * budget.fill_share))
+
+
+@kernel_helper
+def best_first(scores: Floats, groups: Ints) -> Ints:
+    """The sentences that are not excluded, by falling score. The earlier wins a tie."""
     heap, order, size = np.empty(len(scores), np.int32), np.empty(len(scores), np.int32), 0
     for sentence in range(len(scores)):
-        if budget.duplicate_group[sentence] != EXCLUDED:
+        if groups[sentence] != EXCLUDED:
             heap[size] = sentence
             size += 1
     for place in range(size // 2, -1, -1):
@@ -46,4 +53,4 @@ def take_best(scores: Floats, budget: RemainingBudget) -> Ints:
     for place in range(size):
         order[place], heap[0] = heap[0], heap[size - place - 1]
         _sift_down(heap, size - place - 1, 0, scores)
-    return take_in_order(budget, order[:size], math.ceil(size * budget.fill_share))
+    return order[:size]

@@ -28,14 +28,13 @@ from stream_app.text.discourse.reasons import (
     WEAK,
 )
 from stream_app.text.unicode.characters import SPACE
-from stream_app.text.words.stemming import TextOptions, reduce_terms
+from stream_app.text.words.stemming import merge_terms
 
 LARGEST_UNIT = 8  # sentences
 # A sentence is a fragment if it has fewer words than this, and under this share of the document's mean.
 SHORT_WORDS, SHORT_SHARE = 7, 0.4
 
 _FEWEST_WORDS = 3
-_STEMS = TextOptions(stemming="prefix")
 
 
 class Units(NamedTuple):
@@ -56,37 +55,25 @@ class Units(NamedTuple):
 
 def find_units(table: FeatureTable, lead_first: bool = True) -> Units | None:
     """None if no sentence can stand alone, as in a text that is all captions."""
-    text, size = table.text, len(table.text.sentence_starts)
-    words, chars, rows = (
-        text.budget_words.copy(),
-        text.budget_chars.copy(),
-        np.empty((size, LARGEST_UNIT), np.int32),
-    )
-    units = Units(
-        words, chars, np.empty(size, np.int32), rows, np.zeros(size, np.int32), np.empty(size, np.int32), -1
-    )
-    language, pairs = cue_list(text.script, text.language), table.inputs(EVERY_WORD).edge_bags
-    lead, count = _fill(
-        text.arrays, text.cues, text.story_starts, language, reduce_terms(text, _STEMS), pairs, units
-    )
-    return Units(*units[:-1], lead if lead_first else -1) if count else None
+    text, pairs = table.text, table.inputs(EVERY_WORD).edge_bags
+    lengths, language = (text.budget_words, text.budget_chars), cue_list(text.script, text.language)
+    arrays, lead, count = _find(text.arrays, text.cues, text.story_starts, lengths, language, pairs)
+    return Units(*arrays, lead if lead_first else -1) if count else None
 
 
 @kernel
-def _fill(
-    text: TextArrays,
-    cues: Ints,
-    story_starts: Ints,
-    language: CueList,
-    stems: Ints,
+def _find(
+    text: TextArrays, cues: Ints, story_starts: Ints, lengths: tuple[Ints, Ints], language: CueList,
     pairs: Bags,
-    units: Units,
-) -> tuple[int, int]:
-    """Returns the lead and the number of candidates."""
+) -> tuple[tuple[Ints, Ints, Ints, Ints, Ints, Ints], int, int]:  # fmt: skip
+    """Returns the arrays of `Units`, the lead and the number of candidates."""
+    size, stems = len(story_starts), merge_terms(text.stem_hashes, np.zeros(len(text.stem_hashes), np.int32))
+    groups, rows = np.empty(size, np.int32), np.empty((size, LARGEST_UNIT), np.int32)
+    sizes, reasons = np.zeros(size, np.int32), np.empty(size, np.int32)
+    units = Units(lengths[0].copy(), lengths[1].copy(), groups, rows, sizes, reasons, -1)
     found = find_dependencies(text, cues, story_starts, language, stems, is_news(text))
     equal, near = group_equal(text), group_near_duplicates(text.sentence_flags, pairs)
     merge_paraphrases(text, stems, near)
-    size = len(equal)
     for sentence in range(size):
         units.groups[sentence], units.reasons[sentence] = near[equal[sentence]], found.reasons[sentence]
         for i in range(text.sentence_starts[sentence], story_starts[sentence]):
@@ -106,12 +93,12 @@ def _fill(
         if not units.reasons[sentence] & UNUSABLE:
             units.reasons[sentence] |= _close(found, ties, units, sentence)
     for sentence in range(size):
-        reasons = units.reasons[sentence]
-        if reasons & (UNUSABLE | NEEDS_TOO_MUCH | NEEDS_UNUSABLE) or (reasons & WEAK and ties[sentence] < 0):
+        why = units.reasons[sentence]
+        if why & (UNUSABLE | NEEDS_TOO_MUCH | NEEDS_UNUSABLE) or (why & WEAK and ties[sentence] < 0):
             units.groups[sentence] = EXCLUDED
         else:
             count += 1
-    return find_lead(text, stems, units.groups, ties) if is_news(text) else -1, count
+    return units[:-1], find_lead(text, stems, units.groups, ties) if is_news(text) else -1, count
 
 
 @kernel_helper

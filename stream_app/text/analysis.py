@@ -1,6 +1,6 @@
 """A document as integer arrays: what every later stage reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -103,7 +103,7 @@ class AnalyzedText:
 
     # What `find_words` returned for the text and then the title, each with `PADDING` after it.
     tokenized: tuple[Ints, Ints, Ints]
+    arrays: TextArrays = field(init=False)
 
-    @property
-    def arrays(self) -> TextArrays:
-        return TextArrays._make(_get_arrays(self))
+    def __post_init__(self) -> None:
+        self.arrays = TextArrays._make(_get_arrays(self))

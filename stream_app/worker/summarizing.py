@@ -49,7 +49,8 @@ class SummarizingStage(Stage):
     def process(self, records: Iterator[ConsumerRecord]) -> list[OutputRecord]:
         routing, outputs = self.current_routing(), []
         summarizer = Summarizer(routing, self.settings.defaults)
-        for record, result in summarizer.run_batch(records, self._decode, self.encode):
+        current = self._while_current(routing, records)
+        for record, result in summarizer.run_batch(current, self._decode, self.encode):
             if isinstance(result, DocumentError):
                 topic = self.settings.kafka.dead_letters_topic
                 outputs.append(dead_letter(record, topic, result.code, result.message))
@@ -59,14 +60,18 @@ class SummarizingStage(Stage):
                     began = perf_counter()
                     outputs.append(self.signer.sign(record, result[0]))
                     summarizer.step_seconds["signature"] += perf_counter() - began
-            if self.current_routing() is not routing:
-                break  # The next record gets the new models.
         self.metrics.count_steps(summarizer.step_seconds)
         return outputs
 
     def delivered(self, outputs: list[OutputRecord]) -> None:
         summaries = self.settings.kafka.summaries_topic
         self.metrics.count_delivered([each for each in outputs if each.topic == summaries or each.error_code])
+
+    def _while_current(self, routing: Routing, records: Iterator[ConsumerRecord]) -> Iterator[ConsumerRecord]:
+        for record in records:
+            yield record
+            if self.current_routing() is not routing:
+                return  # The next record gets the new models.
 
     def _decode(self, record: ConsumerRecord) -> Document:
         # A key in the registry's format is no text, even where its bytes are valid UTF-8.

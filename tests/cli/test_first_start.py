@@ -18,13 +18,6 @@ def run(*arguments, text="", **variables):
     return subprocess.run(command, input=text, capture_output=True, text=True, env=environment, check=True)
 
 
-def test_the_second_core_compiles_the_last_stages_and_not_the_first(tmp_path):
-    run("stream_app.cli.second_core", MUSE_STREAM_CACHE_DIR=str(tmp_path))
-    modules = {path.name.partition(".")[0] for path in tmp_path.rglob("*.nbi")}
-    assert {"ranking", "term_weights"} <= modules
-    assert not {"characters", "splitter"} & modules
-
-
 def test_with_no_home_to_write_in_it_says_that_it_compiles_and_does_so_once(tmp_path):
     story = load_stories()[0]
     (tmp_path / "file").touch()

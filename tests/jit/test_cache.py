@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from stream_app.jit.cold_start import WhenMissing, when_missing
 from stream_app.jit.compiler import kernel, kernel_helper
 from tests.fixtures.requirements import ROOT
 
@@ -137,3 +138,15 @@ def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path):
         file.write_bytes(damages[damage](file.read_bytes()))
     assert run_kernels(tmp_path, cases) == {case: [111, "compiled"] for case in cases}
     assert run_kernels(tmp_path, cases) == {case: [111, "loaded"] for case in cases}
+
+
+def test_a_process_that_shares_the_work_passes_over_a_kernel_that_another_is_compiling():
+    @kernel
+    def double(number):
+        return 2 * number
+
+    double._cache.flush()
+    with when_missing(WhenMissing.SHARE):
+        with double._cache.claim(wait=True):
+            assert (double(2), double.signatures) == (4, [])
+        assert (double(2), len(double.signatures)) == (4, 1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import typer
 
-from stream_app.cli import second_core
+from stream_app.cli import other_cores
 from stream_app.cli.options.groups import option_group
 from stream_app.errors import DocumentError, UserError
 
@@ -133,7 +133,7 @@ def build_defaults(
     given = dict(locals())
     from stream_app.messages.document import Document
 
-    second_core.summary_only = bool(summary_only)
+    other_cores.summary_only = bool(summary_only)
     try:
         return Document.checked({"text": "-", "options": given}).options
     except DocumentError as error:

@@ -6,6 +6,7 @@ import numpy as np
 
 from stream_app.jit.compiler import Floats, Ints, at, kernel_helper
 from stream_app.selection.coverage.gains import OverlapForecast, item_gain, repeats
+from stream_app.selection.coverage.network import AGAIN, USED
 
 
 class CandidateTable(NamedTuple):
@@ -21,7 +22,7 @@ class CandidateTable(NamedTuple):
 
 @kernel_helper
 def tabulate(
-    forecast: OverlapForecast, left: Floats, length: float, members: Ints, row_of: Ints
+    forecast: OverlapForecast, left: Floats, factors: tuple[float, float], members: Ints, row_of: Ints
 ) -> CandidateTable:
     """`left` is the share of each item's gain that is not yet covered. `row_of` is zeroed scratch space."""
     entries = rows = 0
@@ -46,8 +47,8 @@ def tabulate(
     for member in range(len(members)):
         for entry in range(forecast.starts[members[member]], forecast.starts[members[member] + 1]):
             item = at(forecast.items, entry)
-            row, item_gains = at(row_of, item), item_gain(forecast, item, length) * left[item]
-            uses, table.decay[size] = repeats(forecast, entry, length)
+            row, item_gains = at(row_of, item), item_gain(forecast, item, factors[USED]) * left[item]
+            uses, table.decay[size] = repeats(forecast, entry, factors[AGAIN])
             table.gains[member] += item_gains * uses
             table.item_gains[row], table.uses[row, member], table.rows[size] = item_gains, uses, row
             size += row > 0

@@ -1,7 +1,6 @@
 """From a text to its forecast and scores. It is one call, as each call from Python costs microseconds."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,25 +15,15 @@ from stream_app.text.analysis import HEADING, TextArrays
 
 _HEADING_BOOST = 0.1
 
-
-class DocumentItems(NamedTuple):
-    terms: Bags
-    edges: Edges
-    pairs: Bags
-
-
-class ScoredSentences(NamedTuple):
-    flags: Ints
-    groups: Ints  # near-duplicates share a number
-    scores: Floats
-    feature_boost: Floats  # the factor that the weighted features give each score
+# For each sentence: its flags, a number that near-duplicates share, its score, and its `feature_boost`.
+ScoredSentences = tuple[Ints, Ints, Floats, Floats]
 
 
 @kernel
 def predict_overlap(
     text: TextArrays,
     words: Ints,
-    items: DocumentItems,
+    items: tuple[Bags, Edges, Bags],
     terms: Network,
     pairs: Network,
     pair_value: float,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Floats, Ints, at, kernel, kernel_helper
+from stream_app.jit.compiler import Floats, Ints, at, kernel_helper
 from stream_app.selection.budget import (
     Draft,
     RemainingBudget,
@@ -13,18 +13,22 @@ from stream_app.selection.budget import (
 )
 from stream_app.selection.coverage.candidate_table import CandidateTable, cover, tabulate
 from stream_app.selection.coverage.gains import OverlapForecast, repeats
+from stream_app.selection.coverage.network import AGAIN
 from stream_app.selection.coverage.sentence_costs import BOOST, COST, GAP_PRICE, OPENING, PRICE
 from stream_app.selection.duplicates import EXCLUDED
 
 TABLE_SIZE, SEEDS = 64, 16
 
 
-@kernel
+@kernel_helper
 def search(
-    forecast: OverlapForecast, length: float, budget: RemainingBudget, costs: Floats, order: Ints,
-    taken: Ints,
+    forecast: OverlapForecast, factors: tuple[float, float], budget: RemainingBudget, costs: Floats,
+    order: Ints, taken: Ints,
 ) -> Ints:  # fmt: skip
-    """`order` lists the candidates, best first. A long summary is chosen from several tables in turn."""
+    """`order` lists the candidates, best first. A long summary is chosen from several tables in turn.
+
+    `factors` multiply the odds of an item's first use and of another.
+    """
     left, row_of = np.ones(len(forecast.value)), np.zeros(len(forecast.value), np.int32)
     chosen, member_of = np.empty(len(order), np.int32), np.empty(len(budget.words), np.int32)
     count = seen = 0
@@ -33,7 +37,7 @@ def search(
         for sentence in settled:
             opener = min(opener, sentence)
             for entry in range(forecast.starts[sentence], forecast.starts[sentence + 1]):
-                left[forecast.items[entry]] *= repeats(forecast, entry, length)[1]
+                left[forecast.items[entry]] *= repeats(forecast, entry, factors[AGAIN])[1]
         listed, size = new_draft(budget), 0
         while seen < len(order) and size < TABLE_SIZE:
             if budget.duplicate_group[order[seen]] != EXCLUDED:
@@ -42,7 +46,7 @@ def search(
         members = listed.sentences[:size]
         for member in range(size):
             member_of[members[member]] = member
-        table = tabulate(forecast, left, length, members, row_of)
+        table = tabulate(forecast, left, factors, members, row_of)
         seeds = 1 if count else SEEDS
         found = _best_set(table, members, member_of, budget, costs, opener, seeds, chosen[count:])
         settled = chosen[count : count + found]

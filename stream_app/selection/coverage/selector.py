@@ -8,13 +8,14 @@ import numpy as np
 
 from stream_app.features.inputs import EVERY_WORD
 from stream_app.features.table import FeatureTable
-from stream_app.jit.compiler import Floats, Ints
+from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.selection.budget import RemainingBudget
 from stream_app.selection.coverage.gains import OverlapForecast
 from stream_app.selection.coverage.network import USED, Network
-from stream_app.selection.coverage.scoring import DocumentItems, ScoredSentences, predict_overlap
+from stream_app.selection.coverage.scoring import ScoredSentences, predict_overlap
 from stream_app.selection.coverage.search import search
 from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
+from stream_app.selection.greedy import best_first
 from stream_app.selection.weighted import FeatureWeights, WeightedSelector
 from stream_app.text.words.terms import spellings
 
@@ -22,12 +23,14 @@ USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
 
 _LENGTH_EFFECT = 0.8
 _WORDS_EXPLAINED = 6
-_NEWS_ODDS = np.array([[1.0], [0.6]])  # factors on the odds of a first use and of another
+# A factor on the odds of a second use. A reader of news gains little from hearing the lead's names again.
+_NEWS_REPEATS = 0.6
 
 
+@kernel_helper
 def length_factor(words: float) -> float:
     """How much higher every item's odds are in a summary of this length than in a usual one."""
-    return math.pow(min(max(words, 5), 600) / USUAL_WORDS, _LENGTH_EFFECT)
+    return math.pow(min(max(words, 5.0), 600.0) / USUAL_WORDS, _LENGTH_EFFECT)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class CoverageSelector:
         if self.weights.names:
             feature_boost = WeightedSelector(self.weights).rank(table).scores
         inputs, networks = table.inputs(EVERY_WORD), (self.terms, self.pairs, self.pair_weight)
-        items = DocumentItems(inputs.term_bags, inputs.edges, inputs.edge_bags)
+        items = (inputs.term_bags, inputs.edges, inputs.edge_bags)
         predicted = predict_overlap(text.arrays, text.budget_words, items, *networks, feature_boost)
         return CoverageRanking(table, feature_boost, *predicted)
 
@@ -56,17 +59,8 @@ class CoverageRanking(NamedTuple):
     groups: Ints
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
-        flags = self.table.text.sentence_flags
-        sentences = ScoredSentences(flags, self.groups, self.scores, self.feature_boost)
-        candidates, costs = np.empty_like(flags), np.empty((SEARCH_PRIORITY + 1, len(flags)))
-        words, count = measure_costs(budget, sentences, taken, candidates, costs)
-        budget = RemainingBudget(budget.words, budget.chars, candidates, *budget[3:])
-        order = costs[SEARCH_PRIORITY].argsort(kind="stable")[:count].astype(np.int32)
-        forecast = self.forecast
-        if budget.lead >= 0:
-            # A reader of news gains little from hearing the lead's names again.
-            forecast = OverlapForecast(*forecast[:-1], forecast.odds * _NEWS_ODDS)
-        chosen = search(forecast, length_factor(words), budget, costs, order, taken).tolist()
+        sentences = (self.table.text.sentence_flags, self.groups, self.scores, self.feature_boost)
+        chosen = _choose(self.forecast, sentences, budget, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:
@@ -83,3 +77,24 @@ class CoverageRanking(NamedTuple):
             parts["other words"] = sum(item_gains[term] for term in terms[_WORDS_EXPLAINED:]) * share
             explained.append(parts | {"word pairs": score - sum(parts.values())})
         return explained
+
+
+@kernel
+def _choose(
+    forecast: OverlapForecast, sentences: ScoredSentences, budget: RemainingBudget, taken: Ints
+) -> Ints:
+    candidates, costs = (
+        np.empty(len(budget.words), np.int32),
+        np.empty((SEARCH_PRIORITY + 1, len(budget.words))),
+    )
+    length = length_factor(measure_costs(budget, sentences, taken, candidates, costs))
+    odds = (length, length * (_NEWS_REPEATS if budget.lead >= 0 else 1.0))
+    order = best_first(costs[SEARCH_PRIORITY], candidates)
+    return search(
+        forecast,
+        odds,
+        RemainingBudget(budget.words, budget.chars, candidates, *budget[3:]),
+        costs,
+        order,
+        taken,
+    )

@@ -2,11 +2,10 @@
 
 import math
 
-from stream_app.jit.compiler import Floats, Ints, kernel
+from stream_app.jit.compiler import Floats, Ints, kernel_helper
 from stream_app.selection.budget import RemainingBudget, is_standalone
 from stream_app.selection.coverage.readability import keep_readable
 from stream_app.selection.coverage.scoring import ScoredSentences
-from stream_app.selection.duplicates import EXCLUDED
 from stream_app.text.analysis import DANGLING_OPENER
 
 # The share of a summary's gain that is left if it opens on "he" or "but" without the sentence before.
@@ -15,32 +14,37 @@ DANGLING_START = 0.8
 # so it stops when what still fits is not worth reading.
 _WORD_PRICE = 0.4
 # News tells what matters first. A sentence's gain is raised by this much at the top, and half as much here.
-_EARLY_BOOST, _EARLY_SENTENCES = 0.5, 4
+_EARLY_BOOST, _EARLY_SENTENCES = 0.7, 4
 # A jump in a news story can lose context that no rule detects, so it costs this share of an average sentence.
-_GAP_PRICE = 0.2
+_GAP_PRICE = 0.3
 # The rows of the costs, which have a column for each sentence.
 BOOST = 0  # multiplies its gain
 COST = 1  # its share of the tightest limit
 PRICE = 2  # the gain that it must exceed to be worth reading
 GAP_PRICE = 3  # and more, if the sentence before it is not in the summary
 OPENING = 4  # multiplies the gain of a summary that opens on it
-SEARCH_PRIORITY = 5  # the lowest is tried first
+SEARCH_PRIORITY = 5  # the highest is tried first
 
 
-@kernel
+@kernel_helper
 def measure_costs(
     budget: RemainingBudget, sentences: ScoredSentences, taken: Ints, candidates: Ints, out: Floats
-) -> tuple[float, int]:
-    """Fill `candidates` and `out`. Returns the summary's likely words, and the number of candidates."""
+) -> float:
+    """Fill `candidates` and `out`. Returns the summary's likely words."""
     flags, groups, scores, feature_boost = sentences
     if not is_standalone(budget):
         keep_readable(budget, flags, groups, taken, candidates)
-    all_words, all_chars, count = budget.words.sum(), budget.chars.sum(), 0
+    all_words, all_chars, open_scores = 0, 0, 0.0
+    for sentence in range(len(scores)):
+        all_words, all_chars = (
+            all_words + int(budget.words[sentence]),
+            all_chars + int(budget.chars[sentence]),
+        )
+        open_scores += scores[sentence]
     by_length = min(float(budget.max_words), budget.max_chars * all_words / all_chars)
     by_count = budget.max_sentences * all_words / len(scores)
     mean_words = all_words / len(scores)
     # What an average word gains, outside the sentences that are taken already.
-    open_scores = scores.sum()
     for sentence in taken:
         open_scores -= scores[sentence]
     word_gain = open_scores / max(1, len(scores) - len(taken)) / math.sqrt(mean_words)
@@ -60,7 +64,5 @@ def measure_costs(
                 out[BOOST, sentence] *= 1 + _EARLY_BOOST / (1 + sentence / _EARLY_SENTENCES)
         elif sentence and flags[sentence] & DANGLING_OPENER:
             out[OPENING, sentence] = DANGLING_START
-        is_candidate = candidates[sentence] != EXCLUDED
-        out[SEARCH_PRIORITY, sentence] = -scores[sentence] / cost**0.3 if is_candidate else 1.0
-        count += is_candidate
-    return min(by_length, by_count), count
+        out[SEARCH_PRIORITY, sentence] = scores[sentence] / cost**0.3
+    return min(by_length, by_count)

@@ -42,9 +42,9 @@ def find_quotations(text: TextArrays, cues: Ints) -> tuple[Ints, Ints]:
                 depth = 0
         word = text.first_words[sentence]
         for i in range(start, end):
-            if word < len(quoted) and i == text.word_starts[word]:
-                quoted[word] = depth > 0 or (text.word_flags[word] & IN_QUOTES != 0 and not is_loose)
-                word += 1
+            if not text.kinds[np.uint32(i)] & (QUOTE | OPENS):
+                continue
+            word = _mark_words(text, quoted, word, i, depth, is_loose)
             if text.kinds[i] & OPENS:
                 is_loose = text.kinds[i + 1] & BLANK != 0
             facing = _facing(text, i)
@@ -58,6 +58,7 @@ def find_quotations(text: TextArrays, cues: Ints) -> tuple[Ints, Ints]:
             elif facing & CLOSES:
                 flags[sentence] |= UNMATCHED * (depth == 0 and not text.kinds[i - 1] & DIGIT)
                 depth = max(0, depth - 1)
+        _mark_words(text, quoted, word, end, depth, is_loose)
         if depth or (text.kinds[end] & (INSIDE_QUOTES | INSIDE_BRACKETS) and not is_loose):
             flags[sentence] |= CONTINUES
     if depth:
@@ -67,6 +68,15 @@ def find_quotations(text: TextArrays, cues: Ints) -> tuple[Ints, Ints]:
         sentence = _mark_dash_quotation(text, cues, sentence, flags, quoted) + 1
     flags[-1] &= ~CONTINUES
     return flags, quoted
+
+
+@kernel_helper
+def _mark_words(text: TextArrays, quoted: Ints, word: int, end: int, depth: int, is_loose: bool) -> int:
+    """Mark the words from `word` that start before the character `end`, and return the next."""
+    while word < len(quoted) and text.word_starts[word] < end:
+        quoted[word] = depth > 0 or (text.word_flags[word] & IN_QUOTES != 0 and not is_loose)
+        word += 1
+    return word
 
 
 @kernel_helper

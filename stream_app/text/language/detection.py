@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Hashes, Ints, kernel_helper
 from stream_app.jit.hash_table import find
 from stream_app.text.analysis import ALL_CAPITALS, COMMON_ELSEWHERE, FUNCTION_WORD, OTHER_SCRIPT, SHORTENED
 from stream_app.text.language.lexicon import (
@@ -12,11 +12,10 @@ from stream_app.text.language.lexicon import (
     PREFIX,
     TERM_FLAGS,
     Flags,
-    Lexicon,
     WordLists,
 )
 from stream_app.text.unicode.characters import SCRIPT_SHIFT
-from stream_app.text.unicode.scripts import NO_SCRIPT, SCRIPTS, main_script, numbers_of
+from stream_app.text.unicode.scripts import NO_SCRIPT, SCRIPTS
 from stream_app.text.words.tokenizer import END, FIRST, FLAGS, LETTERS, LEXICON, START, TERM
 
 Scripts = tuple[int, int]  # the first and last script number of the main script
@@ -26,36 +25,27 @@ _FEWEST_VOTES_A_WORD = 3
 # The language is sure with this many votes a word, and this lead over the next in votes and as a ratio.
 _SURE_VOTES_A_WORD, _SURE_LEAD, _SURE_RATIO = 5, 60, 1.05
 _LONGEST_ACRONYM = 4
+_SCRIPT_COUNT = len(SCRIPTS)
 # The rows of a term's statistics: its row in the lists, its uses, those not as an acronym, and its script.
 _ROW, _COUNT, _PLAIN, _SCRIPT = range(4)
 
 
-def find_script(words: Ints, source_length: int) -> tuple[str, int]:
-    """The main script, and how many words come before the title's."""
-    counts = np.zeros(len(SCRIPTS), np.int32)
-    body = _count_scripts(words, source_length, counts)
-    return main_script(counts), body
-
-
-def find_language(words: Ints, hashes: Hashes, script: str, lexicon: Lexicon) -> tuple[int, bool, Ints, Ints]:
-    """Fill the LEXICON row. Returns the language's column, if it is sure, and each term's flags and span."""
-    flags, spans = np.empty(len(hashes), np.int32), np.empty((len(hashes), 2), np.int32)
-    return *_detect(words, hashes, lexicon.lists, numbers_of(script), flags, spans), flags, spans
-
-
-@kernel
-def _count_scripts(words: Ints, source_length: int, counts: Ints) -> int:
-    word = 0
+@kernel_helper
+def count_scripts(words: Ints, source_length: int) -> tuple[Ints, int]:
+    """The words in each script, and how many words come before the title's."""
+    counts, word = np.zeros(_SCRIPT_COUNT, np.int32), 0
     while words[START, word] < source_length:
         counts[words[FIRST, word] >> SCRIPT_SHIFT] += 1
         word += 1
-    return word
+    return counts, word
 
 
-@kernel
-def _detect(
-    words: Ints, hashes: Hashes, lists: WordLists, script: Scripts, flags: Ints, spans: Ints
-) -> tuple[int, bool]:
+@kernel_helper
+def find_language(
+    words: Ints, hashes: Hashes, lists: WordLists, script: Scripts
+) -> tuple[int, bool, Ints, Ints]:
+    """Fill the LEXICON row. Returns the language's column, if it is sure, and each term's flags and span."""
+    flags, spans = np.empty(len(hashes), np.int32), np.empty((len(hashes), 2), np.int32)
     stats, scores = np.zeros((4, len(hashes)), np.int32), np.zeros(lists.votes.shape[1], np.int32)
     shouting = _count_terms(words, stats, spans)
     column = _vote(hashes, lists, stats, scores)
@@ -68,7 +58,7 @@ def _detect(
     elif scores[column] < _FEWEST_VOTES_A_WORD * size:
         column = 0
     _flag(words, lists.flags, column, stats, shouting, script, flags)
-    return column, bool(is_sure and column > 0)
+    return column, bool(is_sure and column > 0), flags, spans
 
 
 @kernel_helper

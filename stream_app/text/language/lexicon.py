@@ -10,11 +10,12 @@ import numpy as np
 import stopwordsiso
 from numpy.typing import NDArray
 
-from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Bools, Hashes, Ints, kernel, kernel_helper
 from stream_app.jit.hash_table import HashTable, add, find, new_table
 from stream_app.text.analysis import CLOSED_CLASS, FUNCTION_WORD, NEGATION
 from stream_app.text.unicode.characters import FOLDS, FULL_STOP, PADDING, PAUSE, STOP, read_characters
 from stream_app.text.unicode.folding import hash_span
+from stream_app.text.unicode.scripts import numbers_of
 
 Flags = NDArray[np.int16]
 
@@ -63,9 +64,10 @@ class WordLists(NamedTuple):
 
 class Lexicon(NamedTuple):
     languages: tuple[str, ...]
-    ordinal_dots: tuple[bool, ...]  # whether the language writes "3." for "third"
+    ordinal_dots: Bools  # whether the language writes "3." for "third"
     lists: WordLists
     punctuation: Ints  # rows of a code point and the kind that it has in this script
+    scripts: tuple[int, int]  # the first and last number of the scripts that its texts are written in
 
 
 @cache
@@ -88,9 +90,10 @@ def lexicon_of(script: str) -> Lexicon:
     marks = [(ord(mark), kind) for key, kind in _PUNCTUATION.items() for mark in settings.get(key, "")]
     return Lexicon(
         languages=tuple(tables),
-        ordinal_dots=tuple(table.get("ordinal_dot", False) for table in tables.values()),
+        ordinal_dots=np.array([table.get("ordinal_dot", False) for table in tables.values()]),
         lists=WordLists(index, flags, _votes(flags)),
         punctuation=np.array(marks, np.int32).reshape(-1, 2),
+        scripts=numbers_of(script),
     )
 
 

@@ -1,6 +1,6 @@
 """Whether a line break ends a sentence, or only wraps it."""
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import ALL_CAPITALS, CLOSED_CLASS
 from stream_app.text.unicode.characters import (
     ANY_STOP,
@@ -23,7 +23,7 @@ _CR, _LF, _PARAGRAPH_SEPARATOR, _EN_DASH = map(ord, "\r\n\u2029–")
 _COMMAS = tuple(map(ord, ",，、،"))
 
 
-@kernel
+@kernel_helper
 def break_at_lines(codes: Ints, kinds: Ints, words: Ints, count: int, lines: Ints) -> None:
     """Mark the line breaks that end a paragraph. `lines` is scratch space for the first word of each."""
     total = 1

@@ -1,6 +1,6 @@
 """Whether the punctuation between two words ends a sentence."""
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import ALL_CAPITALS, CLOSED_CLASS, FUNCTION_WORD, GLUED, IN_BRACKETS, IN_QUOTES
 from stream_app.text.language.lexicon import ABBREVIATION, COMMON, CONTINUES, PREFIX, SPEECH
 from stream_app.text.sentences.abbreviations import dot_ends_sentence, is_starter
@@ -37,7 +37,7 @@ _LONGEST_ABBREVIATION = 6  # letters
 _LONGEST_ASIDE, _LONGEST_ATTRIBUTION, _LONGEST_QUOTATION = 6, 15, 60  # words
 
 
-@kernel
+@kernel_helper
 def apply_local_punctuation(codes: Ints, kinds: Ints, words: Ints, script: int, rules: Ints) -> None:
     """Give marks their meaning in this script: ";" is "?" in Greek, ":" is "." in Armenian."""
     for word in range(1, words.shape[1]):
@@ -56,7 +56,7 @@ def apply_local_punctuation(codes: Ints, kinds: Ints, words: Ints, script: int, 
         words[GAP, word] = gap
 
 
-@kernel
+@kernel_helper
 def break_at_stops(codes: Ints, kinds: Ints, words: Ints, count: int, ordinal_dot: bool) -> None:
     first = 0  # the word that opens the current sentence
     has_own_stop = False

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.sentences.line_breaks import PARAGRAPH, break_at_lines
 from stream_app.text.sentences.sentence_ends import break_at_stops
 from stream_app.text.sentences.unpunctuated import break_unpunctuated
@@ -19,34 +19,39 @@ from stream_app.text.unicode.characters import (
     SPACE,
     UNSPACED,
 )
-from stream_app.text.words.tokenizer import BREAK, END, FIRST, GAP, START
+from stream_app.text.words.tokenizer import BREAK, END, FIRST, GAP, START, first_columns
 
 # The rows of the table.
 OPENING, CLOSING, FIRST_WORD, PARAGRAPH_NUMBER, COST_IN_WORDS, COST_IN_CHARACTERS, ROLE = range(7)
 
 
+@kernel_helper
 def find_sentences(codes: Ints, kinds: Ints, words: Ints, count: int, length: int, ordinal_dot: bool) -> Ints:
     """The text has the first `count` words and the first `length` characters; the title has the rest."""
     break_at_stops(codes, kinds, words, count, ordinal_dot)
     break_at_lines(codes, kinds, words, count, np.empty(count + 2, np.int32))
     break_unpunctuated(words, count)
-    if count:
-        sentences = np.empty((ROLE + 1, 2 * count + 3), np.int32)
-        sentences = sentences[:, : _lay_out(kinds, words, count, length, sentences) + 1].copy()
-    else:
-        sentences = _whole_text(kinds, length)
+    room = np.empty((ROLE + 1, 2 * count + 3), np.int32)
+    total = _lay_out(kinds, words, count, length, room) if count else _whole_text(kinds, length, room)
+    sentences = first_columns(room, total + 1)
     _measure(kinds, words, sentences)
     return sentences
 
 
-def _whole_text(kinds: Ints, length: int) -> Ints:
-    visible = np.flatnonzero(kinds[:length] & SPACE == 0)
-    sentences = np.zeros((ROLE + 1, 2), np.int32)
-    sentences[OPENING, 0], sentences[CLOSING, 0] = visible[0], visible[-1] + 1
-    return sentences
+@kernel_helper
+def _whole_text(kinds: Ints, length: int, sentences: Ints) -> int:
+    """A text without words is one sentence."""
+    start, end = 0, length
+    while start < end - 1 and kinds[start] & SPACE:
+        start += 1
+    while start < end - 1 and kinds[end - 1] & SPACE:
+        end -= 1
+    sentences[OPENING, 0], sentences[CLOSING, 0] = start, end
+    sentences[FIRST_WORD, 0] = sentences[FIRST_WORD, 1] = sentences[PARAGRAPH_NUMBER, 0] = 0
+    return 1
 
 
-@kernel
+@kernel_helper
 def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints) -> int:
     """Turn breaks between words into offsets. A line without a word, such as "---", is its own sentence."""
     total = start = first = paragraph = 0
@@ -99,7 +104,7 @@ def _add(kinds: Ints, sentences: Ints, index: int, start: int, end: int, first: 
     return 1 if start < end else 0
 
 
-@kernel
+@kernel_helper
 def _measure(kinds: Ints, words: Ints, sentences: Ints) -> None:
     for sentence in range(sentences.shape[1] - 1):
         visible = runs = 1

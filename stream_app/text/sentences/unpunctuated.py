@@ -1,6 +1,6 @@
 """Finds sentence ends that no punctuation marks: in Thai, in transcripts, and after a repeated title."""
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import AFTER_PAUSE, ALL_CAPITALS, CLOSED_CLASS, GLUED
 from stream_app.text.language.lexicon import COMMON, CONTINUES, OPENER
 from stream_app.text.sentences.line_breaks import PARAGRAPH, SENTENCE
@@ -27,7 +27,7 @@ _SHORTEST_PIECE, _LONGEST_PIECE = 14, 32
 _SHORTEST_THAI, _SHORTEST_THAI_REST = 50, 25
 
 
-@kernel
+@kernel_helper
 def break_unpunctuated(words: Ints, count: int) -> None:
     _break_after_title(words, count)
     _break_thai(words, count)

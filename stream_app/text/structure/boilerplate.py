@@ -1,6 +1,6 @@
 """Flags captions, credits, bylines and sentences that depend on the one before, by their opening words."""
 
-from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Hashes, Ints, kernel_helper
 from stream_app.text.analysis import (
     BOILERPLATE,
     DANGLING_OPENER,
@@ -21,7 +21,7 @@ _SEPARATORS = tuple(map(ord, ":：/|=©"))
 _COPYRIGHT, _COLON = map(ord, "©:")
 
 
-@kernel
+@kernel_helper
 def mark_boilerplate(
     codes: Ints, folds: Hashes, words: Ints, sentences: Ints, lists: WordLists, column: int
 ) -> None:

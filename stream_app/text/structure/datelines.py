@@ -1,6 +1,6 @@
 """Finds the place, date and agency that open a wire story."""
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import ALL_CAPITALS, BOILERPLATE, IN_BRACKETS, IN_DATELINE
 from stream_app.text.language.lexicon import COMMON, ENDS_DATELINE
 from stream_app.text.sentences.splitter import FIRST_WORD, OPENING, ROLE
@@ -13,7 +13,7 @@ _HYPHEN, _EN_DASH, _COLON = map(ord, "-–:")
 _LABEL_BRACKETS = tuple(map(ord, "[【［〔"))
 
 
-@kernel
+@kernel_helper
 def mark_datelines(codes: Ints, words: Ints, sentences: Ints) -> None:
     for sentence in range(min(sentences.shape[1] - 1, _WITHIN)):
         first, end = sentences[FIRST_WORD, sentence], sentences[FIRST_WORD, sentence + 1]

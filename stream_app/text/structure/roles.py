@@ -1,6 +1,6 @@
 """What part each sentence plays: prose, a heading, an item, a quotation, or the title again."""
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import (
     ENDS_WITH_STOP,
     HEADING,
@@ -22,7 +22,7 @@ _TITLE_WITHIN = 4  # sentences from the top
 _EN_DASH = ord("–")
 
 
-@kernel
+@kernel_helper
 def mark_roles(codes: Ints, kinds: Ints, words: Ints, sentences: Ints) -> None:
     total = sentences.shape[1] - 1
     for sentence in range(total):
@@ -51,7 +51,7 @@ def mark_roles(codes: Ints, kinds: Ints, words: Ints, sentences: Ints) -> None:
         sentences[ROLE, sentence] = role
 
 
-@kernel
+@kernel_helper
 def mark_repeated_title(words: Ints, sentences: Ints, in_title: Ints) -> None:
     """`in_title` is scratch space, with a zero for each term."""
     total = sentences.shape[1] - 1

@@ -1,7 +1,5 @@
 """Writing systems, by their ISO 15924 codes."""
 
-from functools import cache
-
 from stream_app.jit.compiler import Ints
 
 _NAMED = """
@@ -17,7 +15,6 @@ HAN, HIRAGANA, KATAKANA, HANGUL = map(SCRIPTS.index, ("Hani", "Hira", "Kana", "H
 LATIN, CYRILLIC, HEBREW, THAI = map(SCRIPTS.index, ("Latn", "Cyrl", "Hebr", "Thai"))
 
 
-@cache
 def numbers_of(script: str) -> tuple[int, int]:
     """The first and last number of the scripts that a text in this one is written in."""
     return (HAN, HANGUL) if script in ("Hani", "Jpan", "Kore") else (SCRIPTS.index(script),) * 2

@@ -1,7 +1,9 @@
 """Pairs quotation marks and brackets. Which way a mark faces comes from its neighbours, not from a
 language: » closes in French, opens in German and does both in Swedish."""
 
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+import numpy as np
+
+from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.unicode.characters import (
     ANY_STOP,
     BLANK,
@@ -20,7 +22,7 @@ from stream_app.text.unicode.characters import (
 )
 from stream_app.text.unicode.scripts import HANGUL, HEBREW
 
-MAX_DEPTH = 8
+_MAX_DEPTH = 8
 _LONGEST_ASIDE = 400  # characters; a longer one is more likely two stray brackets
 _BRACKET, _DOUBLE, _SINGLE, _ANGLE, _CORNER = range(5)
 _SINGLES = tuple(map(ord, "'‘’‚‛＇"))
@@ -30,13 +32,10 @@ _USUALLY_OPENING = tuple(map(ord, "“‘«‹„‚"))
 _SQUARE, _CR, _LF = map(ord, "[\r\n")
 
 
-@kernel
-def mark_enclosures(codes: Ints, kinds: Ints, opened: Ints) -> None:
-    """Set OPENS or CLOSES on quotation marks, and INSIDE_* between pairs.
-
-    `opened` has room for the position and the family of MAX_DEPTH open marks.
-    """
-    depth = 0
+@kernel_helper
+def mark_enclosures(codes: Ints, kinds: Ints) -> None:
+    """Set OPENS or CLOSES on quotation marks, and INSIDE_* between pairs."""
+    opened, depth = np.empty((_MAX_DEPTH, 2), np.int32), 0  # the position and family of each open mark
     for i in range(len(codes) - 1):
         kind = kinds[i]
         if not kind & (QUOTE | OPENS | CLOSES | NEWLINE):
@@ -57,7 +56,7 @@ def mark_enclosures(codes: Ints, kinds: Ints, opened: Ints) -> None:
             _enclose(codes, kinds, opened[partner, 0], i)
             depth = partner
         elif kind & OPENS and codes[i] != 0xBF and codes[i] != 0xA1:  # ¿ and ¡ have no closing bracket
-            depth = partner if partner >= 0 and family != _BRACKET else min(depth, MAX_DEPTH - 1)
+            depth = partner if partner >= 0 and family != _BRACKET else min(depth, _MAX_DEPTH - 1)
             opened[depth, 0], opened[depth, 1] = i, family
             depth += 1
 

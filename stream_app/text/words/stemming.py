@@ -7,7 +7,7 @@ import Stemmer
 
 from stream_app.errors import UserError
 from stream_app.jit.compiler import Hashes, Ints, kernel
-from stream_app.jit.hash_table import HashTable, add, new_table
+from stream_app.jit.hash_table import add, new_table
 from stream_app.text.analysis import FUNCTION_WORD, AnalyzedText
 from stream_app.text.language.lexicon import WordLists, language_scripts, lexicon_of, listed_flags
 from stream_app.text.words.terms import spellings
@@ -29,10 +29,9 @@ class TextOptions:
 
 def reduce_terms(text: AnalyzedText, options: TextOptions) -> Ints:
     """For each term, the first term with the same stem, or -1 for a stop word."""
-    keys = _stems(text, options.stemming)
-    reduced = np.empty(len(keys), np.int32)
-    _merge(keys, _stop_flags(text, options.stop_words), new_table(len(keys)), reduced)
-    return reduced
+    if options.stop_words == options.stemming == "none":
+        return np.arange(len(text.term_hashes), dtype=np.int32)
+    return merge_terms(_stems(text, options.stemming), _stop_flags(text, options.stop_words))
 
 
 def _stop_flags(text: AnalyzedText, stop_words: str) -> Ints:
@@ -62,9 +61,12 @@ def _stems(text: AnalyzedText, stemming: str) -> Hashes:
 
 
 @kernel
-def _merge(keys: Hashes, flags: Ints, table: HashTable, reduced: Ints) -> None:
+def merge_terms(keys: Hashes, flags: Ints) -> Ints:
+    """For each term, the first with the same key, or -1 if it is flagged as a function word."""
+    table, reduced = new_table(len(keys)), np.empty(len(keys), np.int32)
     for term in range(len(keys)):
         reduced[term] = -1 if flags[term] & FUNCTION_WORD else add(table, keys[term], term)
+    return reduced
 
 
 @kernel

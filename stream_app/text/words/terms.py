@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Hashes, Ints, kernel
-from stream_app.jit.hash_table import HashTable, add, new_table
+from stream_app.jit.compiler import Hashes, Ints, kernel_helper
+from stream_app.jit.hash_table import add, new_table
 from stream_app.text.analysis import AnalyzedText
-from stream_app.text.unicode.characters import DIGIT, FOLDS, PADDING
+from stream_app.text.unicode.characters import DIGIT, PADDING
 from stream_app.text.unicode.folding import STEM_WIDTH, WIDTH, add_character, finish_hash, fold
 from stream_app.text.words.tokenizer import END, KINDS, START, TERM
 
@@ -16,15 +16,10 @@ def spellings(text: AnalyzedText) -> list[str]:
     return [fold(source[start:end]) for start, end in text.term_spans.tolist()]
 
 
-def number_terms(codes: Ints, words: Ints) -> tuple[Hashes, Hashes]:
+@kernel_helper
+def number_terms(codes: Ints, folds: Hashes, words: Ints) -> tuple[Hashes, Hashes]:
     """Fill the TERM row. Returns each term's hash and the hash of its first letters."""
     table, stems = new_table(words.shape[1]), np.empty(words.shape[1], np.uint64)
-    count = _number(codes, FOLDS, words, table, stems)
-    return table.keys[:count], stems[:count]
-
-
-@kernel
-def _number(codes: Ints, folds: Hashes, words: Ints, table: HashTable, stems: Hashes) -> int:
     count = 0
     for word in range(words.shape[1] - 1):
         value = stem = width = np.uint64(0)
@@ -37,4 +32,4 @@ def _number(codes: Ints, folds: Hashes, words: Ints, table: HashTable, stems: Ha
         if words[TERM, word] == count:
             stems[count] = key if words[KINDS, word] & DIGIT or not stem else finish_hash(stem)
             count += 1
-    return count
+    return table.keys[:count], stems[:count]

@@ -38,7 +38,7 @@ from stream_app.text.unicode.characters import (
 )
 from stream_app.text.unicode.scripts import CYRILLIC, HEBREW
 from stream_app.text.words.dictionary import mark_dictionary_words
-from stream_app.text.words.enclosures import MAX_DEPTH, mark_enclosures
+from stream_app.text.words.enclosures import mark_enclosures
 
 # The rows of the table.
 START = 0
@@ -62,15 +62,28 @@ _EN_DASH, _MIDDLE_DOT, _N, _T, _L, _O = map(ord, "–·ntlO")
 def find_words(padded: str) -> tuple[Ints, Ints, Ints]:
     """The code points, their kinds and the table of words, for a string that ends in PADDING."""
     codes, kinds, seen = read_characters(padded)
-    mark_enclosures(codes, kinds, np.empty((MAX_DEPTH, 2), np.int32))
     if seen & UNSPACED:
         mark_dictionary_words(codes, kinds)
-    words = np.empty((_ROWS, len(codes) if seen & UNSPACED else len(codes) // 2 + 1), np.int32)
-    count = _scan(codes, kinds, words)
-    return codes, kinds, words[:, : count + 1].copy()
+    return codes, kinds, _tabulate(codes, kinds, len(codes) if seen & UNSPACED else len(codes) // 2 + 1)
 
 
 @kernel
+def _tabulate(codes: Ints, kinds: Ints, most_words: int) -> Ints:
+    mark_enclosures(codes, kinds)
+    words = np.empty((_ROWS, most_words), np.int32)
+    return first_columns(words, _scan(codes, kinds, words) + 1)
+
+
+@kernel_helper
+def first_columns(table: Ints, count: int) -> Ints:
+    kept = np.empty((len(table), count), np.int32)
+    for row in range(len(table)):
+        for column in range(count):
+            kept[row, column] = table[row, column]
+    return kept
+
+
+@kernel_helper
 def _scan(codes: Ints, kinds: Ints, words: Ints) -> int:
     count = i = 0
     size = len(codes)
