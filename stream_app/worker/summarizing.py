@@ -19,6 +19,7 @@ from stream_app.kafka.processing.stage import Stage
 from stream_app.messages.alert import build_alerts
 from stream_app.messages.codecs import framing
 from stream_app.messages.document import Document, Options
+from stream_app.messages.html_document import as_plain_text
 from stream_app.messages.summary import SummaryMessage, encode, has_unreadable_date
 from stream_app.models.model import Model
 from stream_app.pipeline import Pipeline, Record, Summarized
@@ -101,7 +102,9 @@ class Summarizer:
 
     def __init__(self, routing: Routing, defaults: Options) -> None:
         self._routing = routing
-        self._role: Role | None = None  # of the model that has the current document
+        # For the records that are under way, by the `id` of a record and of its document.
+        self._documents: dict[int, Document] = {}
+        self._roles: dict[int, Role] = {}
         self._pipeline = Pipeline(
             routing.default, defaults, routing.watchlist, route=self._route, on_step=self._time_step
         )
@@ -115,8 +118,14 @@ class Summarizer:
         encode: Callable[[SummaryMessage], bytes] = encode,
     ) -> Iterator[tuple[Record, tuple[Summarized, bytes] | DocumentError]]:
         """Each record with its summary and the summary's bytes, or with its error."""
+
+        def remember(record: Record) -> Document:
+            # The router is given the plain text, so that is the document to know it by.
+            document = self._documents[id(record)] = as_plain_text(decode(record))
+            return document
+
         for record, result in self._pipeline.run_batch(
-            records, decode, lambda each: (each, encode(each.message))
+            records, remember, lambda each: (each, encode(each.message))
         ):
             self._count(record, failed=isinstance(result, DocumentError))
             if isinstance(result, InternalError):
@@ -128,12 +137,12 @@ class Summarizer:
             self._step_began = perf_counter()
 
     def _route(self, document: Document, script: str, language: str | None) -> Model:
-        self._role, model = self._routing.choose(document, script, language)
+        self._roles[id(document)], model = self._routing.choose(document, script, language)
         return model
 
     def _count(self, record: object, failed: bool) -> None:
         """A record that failed before it was given to a model counts for none."""
-        role, self._role = self._role, None
+        role = self._roles.pop(id(self._documents.pop(id(record), None)), None)
         if role:
             self._routing.usage.count(role, failed)
         if role == "canary" and not failed:
