@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from stream_app.jit import cache
 from stream_app.jit.cold_start import WhenMissing, when_missing
 from stream_app.jit.compiler import kernel, kernel_helper
 from tests.fixtures.requirements import ROOT
@@ -140,12 +141,13 @@ def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path):
     assert run_kernels(tmp_path, cases) == {case: [111, "loaded"] for case in cases}
 
 
-def test_a_process_that_shares_the_work_passes_over_a_kernel_that_another_is_compiling():
+def test_a_process_that_shares_the_work_passes_over_a_kernel_that_another_is_compiling(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+
     @kernel
     def double(number):
         return 2 * number
 
-    double._cache.flush()
     with when_missing(WhenMissing.SHARE):
         with double._cache.claim(wait=True):
             assert (double(2), double.signatures) == (4, [])

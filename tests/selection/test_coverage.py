@@ -54,7 +54,7 @@ def test_the_search_comes_close_to_trying_every_set():
             budget, order = starting_budget(text, Budget(words)), np.arange(count, dtype=np.int32)
             costs = np.zeros((OPENING + 1, count))
             costs[BOOST], costs[COST], costs[OPENING] = 1, text.budget_words, 1
-            found = search(known, 1.0, budget, costs, order, order[:0])
+            found = search(known, (1.0, 1.0), budget, costs, order, order[:0])
             best = max(expected_gain(known, s) for s in sets if text.budget_words[list(s)].sum() <= words)
             assert text.budget_words[found].sum() <= words
             shares.append(expected_gain(known, found) / best)
