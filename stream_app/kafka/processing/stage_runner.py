@@ -50,7 +50,8 @@ class StageRunner:
         for _ in range(self._timeout):
             if (await asyncio.wait([running], timeout=1))[0]:
                 return taken, running.result()
-        places = [f"{record.topic}:{record.partition}:{record.offset}" for record in taken[-1:]]
+        # A stage may work on a few records at once.
+        places = [f"{record.topic}:{record.partition}:{record.offset}" for record in taken[-FEW_RECORDS:]]
         log.error(
             "a record took over %d s (--record-timeout); exiting", self._timeout, extra={"record": places}
         )

@@ -38,9 +38,9 @@ class TracedStage:
                 yield record
 
         outputs = self._stage.process(timed())
-        times.append(time_ns())
-        by_source = _by_source(outputs)
-        for record, began, ended in zip(taken, times, times[1:], strict=False):
+        # A stage works on several records at once, so their spans all end with the batch.
+        by_source, ended = _by_source(outputs), time_ns()
+        for record, began in zip(taken, times, strict=True):
             self._trace(record, by_source[_place(record)], began, ended)
         return outputs
 
