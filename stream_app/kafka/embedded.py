@@ -5,6 +5,8 @@ no transactions, and serves one member of a consumer group.
 """
 
 import ctypes
+import socket
+from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import c_char_p, c_int, c_size_t, c_void_p
 from typing import Any, Self
 
@@ -44,14 +46,23 @@ class EmbeddedBroker:
             raise OSError("the embedded broker could not listen on loopback")
         library.rd_kafka_mock_group_initial_rebalance_delay_ms(self._cluster, 0)
         self.address = library.rd_kafka_mock_cluster_bootstraps(self._cluster).decode()
-        for topic in dict.fromkeys((*self._kafka.topics, *self._kafka.optional_topics)):
-            partitions = partition_count(self._kafka, topic)
-            library.rd_kafka_mock_topic_create(self._cluster, topic.encode(), partitions, 1)
+        host, port = self.address.split(":")
+        with ThreadPoolExecutor(1) as thread:
+            creating = thread.submit(self._create_topics)
+            # The cluster often misses a command and sleeps for a second. A connection wakes it.
+            while not wait([creating], timeout=0.01).done:
+                socket.create_connection((host, int(port))).close()
+        creating.result()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._library.rd_kafka_mock_cluster_destroy(self._cluster)
         self._library.rd_kafka_destroy(self._handle)
+
+    def _create_topics(self) -> None:
+        for topic in dict.fromkeys((*self._kafka.topics, *self._kafka.optional_topics)):
+            partitions = partition_count(self._kafka, topic)
+            self._library.rd_kafka_mock_topic_create(self._cluster, topic.encode(), partitions, 1)
 
 
 def _load_librdkafka() -> ctypes.CDLL:
