@@ -40,7 +40,8 @@ def test_what_a_worker_holds_is_bounded_in_bytes(apache_kafka, start_worker):
     asyncio.run(send_compressed(kafka, [too_large] * 60 + [legal] * 600 + [too_large * 7, [numbered(2)]]))
     costly = [
         {"text": "a " * 450_000, "options": {"query": ["a " * count for count in range(1, 101)]}},
-        {"text": "🇫🇷" * 123_000, "options": {"max_chars": 245_000, "headline_chars": 245_000}},
+        {"text": "🇫🇷" * 123_000, "options": {"max_chars": 245_000}},
+        {"text": "🇫🇷" * 123_000, "options": {"headline_chars": 245_000}},
     ]
     produce(
         kafka, kafka.documents_topics[0], [json.dumps(each, ensure_ascii=False).encode() for each in costly]
@@ -49,7 +50,7 @@ def test_what_a_worker_holds_is_bounded_in_bytes(apache_kafka, start_worker):
     wait_until_committed(kafka)
     codes = Counter(dict(letter.headers)["error.code"] for letter in consume(kafka, kafka.dead_letters_topic))
     assert codes == {b"too_large": 60, b"batch_too_large": 7}
-    assert worker.metric(SUMMARIZED, outcome="summarized") == 603
+    assert worker.metric(SUMMARIZED, outcome="summarized") == 604
     assert peak_megabytes(worker) < 700
 
     replay = run_command(kafka, "dead-letters", "replay", "--code", "batch_too_large")

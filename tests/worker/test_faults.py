@@ -1,4 +1,4 @@
-"""Workers and brokers that die, freeze, come and go, over 20,000 documents on Apache Kafka."""
+"""Workers and brokers that die, freeze, come and go, during a backlog on Apache Kafka."""
 
 import os
 import signal
@@ -87,7 +87,7 @@ def test_a_frozen_worker_that_wakes_after_a_rebalance(apache_kafka, start, exact
     wait_until_busy(frozen)
     frozen.process.send_signal(signal.SIGSTOP)
     other = start(apache_kafka)
-    wait_until_busy(other, 6000)
+    wait_until_busy(other, COUNT // 3)
     frozen.process.send_signal(signal.SIGCONT)
     wait_for(lambda: frozen.log.count("partitions assigned") > 1)
     assert other.stop() == 0
