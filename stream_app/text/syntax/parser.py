@@ -54,23 +54,34 @@ def parse(text: AnalyzedText, words: Ints, gaps: Ints) -> Tree | None:
 def _parse(network: Network, vocabulary: Vocabulary, keys: Hashes, tree: Tree) -> None:
     readout = read_words(network, vocabulary, keys, tree.pauses)
     arcs = np.zeros((len(keys), len(keys)), np.float32)
-    pair, scores = np.zeros((1, ROLE), np.float32), np.zeros((1, network.relations.shape[1]), np.float32)
+    pairs, odds = (
+        np.empty((OPTIONS * len(keys), ROLE), np.float32),
+        np.zeros((len(keys), OPTIONS), np.float32),
+    )
     score_arcs(readout, vocabulary.sharpness, arcs)
     _grow_tree(arcs, tree.heads, tree.tags)
+    row = 0
     for word in range(len(keys)):
         tree.tags[word] = largest(readout[word][FIRST_TAG:])
         for option in range(OPTIONS):
             head = largest(arcs[word]) if option else tree.heads[word, 0]
             if option and arcs[word, head] < _UNLIKELY:
                 break
-            chances = tree.chances[word, option]
-            join_roles(readout, word, head, pair[0])
-            apply(pair, network.relations, scores)
-            relation = softmax(scores[0][: len(chances)], vocabulary.sharpness)
-            tree.relations[word] = tree.relations[word] if option else relation
-            for i in lanes(len(chances)):
-                chances[i] = scores[0, i] * arcs[word, head]
-            tree.heads[word, option], arcs[word, head] = head, 0
+            join_roles(readout, word, head, pairs[row])
+            tree.heads[word, option], odds[word, option] = head, arcs[word, head]
+            arcs[word, head], row = 0, row + 1
+    scores = np.empty((row, network.relations.shape[1]), np.float32)
+    apply(pairs[:row], network.relations, scores)
+    row = 0
+    for word in range(len(keys)):
+        for option in range(OPTIONS):
+            if odds[word, option]:  # A softmax gives no zero.
+                chances = tree.chances[word, option]
+                relation = softmax(scores[row][: len(chances)], vocabulary.sharpness)
+                tree.relations[word] = tree.relations[word] if option else relation
+                for i in lanes(len(chances)):
+                    chances[i] = scores[row, i] * odds[word, option]
+                row += 1
 
 
 @kernel_helper

@@ -3,7 +3,7 @@
 import numpy as np
 
 from stream_app.jit.compiler import Hashes, Ints, kernel
-from stream_app.jit.products import Singles
+from stream_app.jit.products import Shorts, Singles
 from stream_app.text.analysis import AnalyzedText
 from stream_app.text.syntax.features import feature_keys
 from stream_app.text.syntax.labels import TAGS
@@ -28,7 +28,7 @@ def tag_chances(text: AnalyzedText, words: Ints, gaps: Ints) -> Singles | None:
 
 
 @kernel
-def _tag(window: Singles, vocabulary: Vocabulary, keys: Hashes, chances: Singles) -> None:
+def _tag(window: Shorts, vocabulary: Vocabulary, keys: Hashes, chances: Singles) -> None:
     vectors, rows = np.zeros((len(keys) + 2, WIDTH), np.float32), np.zeros((len(keys), 3 * WIDTH), np.float32)
     embed(vocabulary, keys, vectors[1:])
     for word in range(len(keys)):

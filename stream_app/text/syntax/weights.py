@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stream_app.jit.compiler import Hashes, kernel
 from stream_app.jit.hash_table import HashTable, add, new_table
-from stream_app.jit.products import Singles, aligned
+from stream_app.jit.products import Shorts, packed
 
 FOLDER = Path(__file__).with_name("weights")
 GROUPS = {
@@ -32,18 +32,18 @@ class Vocabulary(NamedTuple):
 class Network(NamedTuple):
     """Each matrix has a row for each input, and then one of biases. An LSTM has one for each direction."""
 
-    lower: Singles
-    upper: Singles
-    readout: Singles  # from the upper states: four roles, the weights of distances, and tags
-    relations: Singles
-    pause: Singles  # from the lower states, of which only the forward one counts
-    window: Singles  # tags, from the vectors of a word and its two neighbours
+    lower: Shorts
+    upper: Shorts
+    readout: Shorts  # from the upper states: four roles, the weights of distances, and tags
+    relations: Shorts
+    pause: Shorts  # from the lower states, of which only the forward one counts
+    window: Shorts  # tags, from the vectors of a word and its two neighbours
 
 
 @cache
 def load_network() -> Network:
     with np.load(FOLDER / "network.npz") as file:
-        return Network(*(aligned(file[name]) for name in Network._fields))
+        return Network(*(packed(file[name]) for name in Network._fields))
 
 
 @cache
