@@ -78,6 +78,38 @@ def test_what_is_kept_keeps_the_words_that_make_it_true(text, claim, needed):
     assert [each for each in claims if not regex.search(needed, each)] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("The harbour master took bribes from two shipping firms for years, a former clerk claimed on Monday.", "took bribes(?!.*claimed)"),
+        ("The harbour master took bribes from two shipping firms for years, according to a lawsuit.", "took bribes(?!.*according)"),
+        ("The council will close the old bridge over the river in March if the repairs fail.", "close(?!.*if)"),
+        ("Der Stadtrat von Eldon schließt die alte Brücke über den Fluss in diesem Jahr nicht.", "schließt(?!.*nicht)"),
+        ("Le directeur du port a reçu des pots-de-vin pendant des années, selon un rival.", "reçu(?!.*selon)"),
+    ],
+)  # fmt: skip
+def test_a_marked_cut_stops_before_a_claim_that_it_cannot_qualify(text, fault):
+    cuts = [each for size in range(14, len(text)) if (each := headline(text, size)).endswith("…")]
+    assert cuts
+    assert [each for each in cuts if regex.search(fault, each)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("Am Montag hat der Stadtrat nach einer langen Debatte den Kauf einer neuen Fähre beschlossen.", "^Hat "),
+        ("The council of Port Eldon has bought an enormous ferry for the route to the island.", "an ferry"),
+        ("The University of Eldon has opened a school for pilots on the northern cape.", "University has"),
+        ("The person who rang the bronze bell at midnight has apologized to the town.", "erson has"),
+        ("The mayor has freed all prisoners held without a charge in the old fort.", "all prisoners$"),
+        ("Il direttore del porto, Marco Velli, ha rilasciato un'intervista al giornale della città.", "^[^,]*Velli, ha"),
+        ("霧ノ沢町の議会は今年、川に架かる古い橋を閉鎖しないことを決めた。", "はことを"),
+    ],
+)  # fmt: skip
+def test_no_cut_leaves_a_phrase_unfinished(text, fault):
+    assert [each for each in clauses(text) if regex.search(fault, each)] == []
+
+
 def test_an_insertion_keeps_both_commas_or_neither():
     text = "Ada Brill, the keeper of the lighthouse on the northern cape, has won the medal of the town."
     written = [each for each in clauses(text) if "won" in each]

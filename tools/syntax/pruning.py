@@ -30,7 +30,8 @@ _SIZE = int(OFFSETS[-1])
 _SHRINKAGE = 2.0
 _MOST_MISMATCH = 0.12  # the share of words in which the nearest pruning of the tree may differ from the label
 # These are set on held-out gold trees, since the labels do not show what a bad parse costs.
-_MORE_RISK, _MORE_FILL, _MORE_PAUSE, _CAUTION, _CONFIDENCE = 4.0, 0.0, 0.5, 1.8, 0.45
+_MORE = {"pause": 0.5, "bare": 1.0, "chance": 0.0, "fill": 0.0, "risk": 4.0}
+_SET = {"caution": 1.8, "confidence": 0.42, "least_fill": 0.35}
 
 
 class Labelled(NamedTuple):
@@ -66,12 +67,12 @@ def read_prunings(articles: dict[str, dict], words: np.ndarray) -> Iterator[Labe
             continue
         limit = max(limit, int(choices.sizes @ kept))
         signals = read_signals(text, weigh_terms(text), opening, *parsed)
-        keeping, cutting = np.zeros((2, len(wanted), 2 * _SIZE + 4))
+        keeping, cutting = np.zeros((2, len(wanted), 2 * _SIZE + len(_MORE)))
         np.put_along_axis(keeping, signals[:, :-1], 1, 1)
         np.put_along_axis(cutting, signals[:, :-1] + _SIZE, -1, 1)
         keeping[:, -3], keeping[:, -2] = [chance_of(row, words) for row in signals], choices.sizes / limit
         keeping[choices.silent > 0], cutting[:, -1] = 0, -choices.risks * (choices.risks < NEVER)
-        cutting[:, -4] = -choices.abruptness
+        cutting[:, -5], cutting[:, -4] = -choices.abruptness, -choices.bare
         yield Labelled(parsed[1], choices, limit, keeping, cutting, top, kept, cut)
 
 
@@ -125,7 +126,7 @@ def _expected(each: Labelled, weights: np.ndarray) -> tuple[float, np.ndarray, n
 
 
 def fit_prunings(labelled: list[Labelled]) -> np.ndarray:
-    shrinkage = np.append(np.full(2 * _SIZE, _SHRINKAGE), [0.05] * 4)
+    shrinkage = np.append(np.full(2 * _SIZE, _SHRINKAGE), [0.05] * len(_MORE))
     observed = sum(each.kept @ each.keeping + each.cut @ each.cutting for each in labelled)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -145,13 +146,11 @@ def main(data: Path) -> None:
     words = fit_words(articles)
     labelled = list(read_prunings(articles, words))
     weights = fit_prunings(labelled)
-    pause, chance, fill, risk = weights[-4:].round(3).tolist()
+    learned = zip(_MORE.items(), weights[2 * _SIZE :].tolist(), strict=True)
     content = {
         "words": by_signal(words), "keeping": by_signal(weights[:_SIZE]),
-        "cutting": by_signal(weights[_SIZE:-4]),
-        "pause": round(pause + _MORE_PAUSE, 3), "caution": _CAUTION,
-        "chance": chance, "fill": round(fill + _MORE_FILL, 3), "risk": round(risk + _MORE_RISK, 3),
-        "confidence": _CONFIDENCE,
+        "cutting": by_signal(weights[_SIZE : 2 * _SIZE]),
+        **{name: round(weight + more, 3) for (name, more), weight in learned}, **_SET,
     }  # fmt: skip
     SHIPPED.write_text(json.dumps(content, separators=(",", ":")).replace("],", "],\n") + "\n")
     print(f"learned from {len(articles)} headlines and {len(labelled)} prunings")

@@ -7,7 +7,14 @@ import numpy as np
 
 from stream_app.headlines.clauses import cues
 from stream_app.headlines.clauses.clause import Clause, is_under
-from stream_app.headlines.clauses.completeness import completes_head, is_tied, splits_name
+from stream_app.headlines.clauses.completeness import (
+    completes_head,
+    holds_first_place,
+    is_tied,
+    jars_with_article,
+    leaves_bare,
+    splits_name,
+)
 from stream_app.headlines.clauses.grammar import (
     chance_of_clause,
     chance_of_pruning,
@@ -16,7 +23,7 @@ from stream_app.headlines.clauses.grammar import (
 )
 from stream_app.headlines.clauses.opening import Opening
 from stream_app.headlines.clauses.spelling import Room, byte_size
-from stream_app.headlines.clauses.truth import can_stand_alone, mark_needed
+from stream_app.headlines.clauses.truth import can_stand_alone, mark_needed, qualifies_main_clause
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.text.analysis import CAPITALIZED, IN_QUOTES
 from stream_app.text.syntax.labels import DETERMINER
@@ -24,6 +31,7 @@ from stream_app.text.syntax.parser import OPTIONS, Tree
 from stream_app.text.syntax.words import SPACE
 
 NEVER = 1e6
+_DOUBTS = cues.NEGATES | cues.FRAME | cues.REPORT
 _LARGEST = 600  # units of room, which bounds the search's table
 _USUAL_PAUSE = -1.0  # log-odds
 _LEAST_CHANCE = 0.3  # below which a cut is not tried
@@ -34,10 +42,10 @@ class Choices(NamedTuple):
 
     sizes: Ints  # in characters or in bytes, whichever limit is tighter
     silent: Ints  # 1 for an article that is written only if there is room
+    bare: Ints  # 1 if its head says little without it
+    doubts: Ints  # 1 if it denies the main clause, or makes it a claim or a condition
     tops: Floats  # the chance that its subtree is a main clause, if that can be the whole headline
-    risks: (
-        Floats  # minus the log of the chance that the sentence is well-formed without its subtree, or NEVER
-    )
+    risks: Floats  # minus the log of the chance that the rest is well-formed without its subtree, or NEVER
     abruptness: Floats  # how unlikely a phrase is to end on the word before its subtree, in log-odds
     arcs: Floats  # from `weigh_arcs`
 
@@ -47,8 +55,7 @@ def find_choices(
 ) -> tuple[Choices, int]:
     """Also returns the room, in the unit of the sizes."""
     count = len(opening.words)
-    (sizes, silent), (tops, risks, abruptness) = np.zeros((2, count), np.int32), np.zeros((3, count))
-    choices = Choices(sizes, silent, tops, risks, abruptness, np.zeros((count, OPTIONS, 2)))
+    choices = Choices(*np.zeros((4, count), np.int32), *np.zeros((3, count)), np.zeros((count, OPTIONS, 2)))
     return choices, _find(opening, tree, clause, room, subjectless_chance(language), choices)
 
 
@@ -63,11 +70,17 @@ def _find(
     for place in range(count - 1, -1, -1):
         word = clause.order[place]
         first, after = clause.firsts[word], clause.lasts[word] + 1
+        if needed[word] and clause.cues[word] & _DOUBTS:
+            choices.doubts[word] = qualifies_main_clause(tree, clause, needed, word)
         if not place or can_stand_alone(opening, tree, clause, word):
             choices.tops[word] = chance_of_clause(tree, word, subjectless)
         choices.risks[word] = NEVER
         if word > clause.heads[word] and not opening.pauses[first]:
             choices.abruptness[word] = max(0.0, _USUAL_PAUSE - float(tree.pauses[first - 1]))
+        choices.bare[word] = leaves_bare(opening, tree, clause, word)
+        # The languages that need a subject are those that give the verb second place.
+        needed[word] |= not subjectless and holds_first_place(tree, clause, word)
+        needed[word] |= jars_with_article(room.codes, opening, tree, clause, word)
         if needed[word] or completes_head(opening, tree, clause, word):
             # It also keeps the sibling that it hangs on.
             needed[clause.heads[word]] |= clause.heads[word] != tree.heads[word, 0]

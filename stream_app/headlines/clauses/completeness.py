@@ -1,17 +1,20 @@
 """Cuts that would leave a phrase unfinished, though a tree may call the dependent optional."""
 
+from stream_app.features.topic.collocations import code_points, is_among
 from stream_app.headlines.clauses import cues
 from stream_app.headlines.clauses.clause import Clause, child_with
 from stream_app.headlines.clauses.grammar import OBLIGATORY_RELATIONS
 from stream_app.headlines.clauses.opening import Opening
-from stream_app.jit.compiler import kernel_helper
-from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT
+from stream_app.jit.compiler import Ints, kernel_helper
+from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, UNSPACED_WORD
 from stream_app.text.syntax import labels as ud
 from stream_app.text.syntax.labels import bits
 from stream_app.text.syntax.parser import Tree
 
 _SUBORDINATE = bits(ud.ADVCL, ud.ACL, ud.RELATIVE, ud.CCOMP)
 _ARGUMENTS = bits(ud.OBJ, ud.XCOMP, ud.CCOMP, ud.NSUBJ)
+_OBJECTS = bits(ud.OBJ, ud.XCOMP, ud.CCOMP)
+_VOWELS = code_points("aeiouéèêâîAEIOUÉ")
 _NOUNS = bits(ud.NOUN, ud.PROPN)
 
 
@@ -31,6 +34,8 @@ def completes_head(opening: Opening, tree: Tree, clause: Clause, word: int) -> b
     if opening.pauses[first if word > head else after % len(opening.pauses)]:
         # "In Port Eldon, Marrow", parsed as if the region were the head
         return bool(word < head and _NOUNS >> tag & 1 and tree.tags[first] == ud.ADP)
+    if clause.cues[head] & cues.SHELL and clause.heads[word] == head:  # "the person who ..."
+        return True
     if first != head + 1 and after != head:
         return False
     if tag == ud.VERB:  # "suspected of fraud"
@@ -38,8 +43,10 @@ def completes_head(opening: Opening, tree: Tree, clause: Clause, word: int) -> b
     if word < head:  # "two months ago", and in Japanese "on suspicion of murder"
         return bool(tag == ud.ADV or tag == ud.ADP or (tag == ud.NOUN and clause.cues[head] & cues.HEDGE))
     is_genitive = clause.cues[first] & cues.GENITIVE > 0
-    if tag != ud.NOUN:  # "some of them"
-        return bool(is_genitive and tag != ud.PROPN)
+    if tag == ud.PROPN:  # "the University of Eldon"
+        return bool(is_genitive and tree.tags[word] == ud.PROPN and tree.relations[head] != ud.FLAT)
+    if tag != ud.NOUN:  # "some of them", "those who stayed"
+        return bool(is_genitive or tag == ud.PRON or tag == ud.DET)
     is_bare = head > 0 and tree.relations[head - 1] == ud.CASE and not clause.cues[head - 1] & cues.GENITIVE
     return bool(
         (is_genitive and is_bare)  # "in front of"
@@ -47,6 +54,41 @@ def completes_head(opening: Opening, tree: Tree, clause: Clause, word: int) -> b
         or (tree.tags[first] == ud.PROPN and not clause.cues[first] & cues.TIME)  # "the poet Ada Brill"
         or (tree.relations[head] == ud.APPOS and relation != ud.AMOD)  # "Ada Brill, the keeper of the light"
     )
+
+
+@kernel_helper
+def leaves_bare(opening: Opening, tree: Tree, clause: Clause, word: int) -> bool:
+    """Whether the cut leaves a head that says little alone: "watch the release", "the firm has entered"."""
+    head, first = tree.heads[word, 0], clause.firsts[word]
+    if tree.relations[word] == ud.COMPOUND and opening.flags[word] & UNSPACED_WORD:
+        return True  # Japanese and Chinese write a long name as a compound.
+    if first != head + 1 or opening.pauses[first] or (clause.cues[word] | clause.cues[first]) & cues.TIME:
+        return False
+    if tree.tags[head] == ud.VERB:
+        return bool(tree.relations[word] == ud.OBL and child_with(tree, head, _OBJECTS) < 0)
+    is_restriction = clause.cues[first] & cues.GENITIVE or _SUBORDINATE >> tree.relations[word] & 1
+    return bool(tree.tags[head] == ud.NOUN and is_restriction)
+
+
+@kernel_helper
+def holds_first_place(tree: Tree, clause: Clause, word: int) -> bool:
+    """Whether it stands before a verb whose subject follows. Without it, German reads as a question."""
+    head, after = tree.heads[word, 0], clause.lasts[word] + 1
+    if word >= head or not (after == head or (tree.tags[after] == ud.AUX and tree.heads[after, 0] == head)):
+        return False
+    first = child_with(tree, head, 1 << ud.NSUBJ | 1 << ud.EXPL)
+    return bool(first > after)
+
+
+@kernel_helper
+def jars_with_article(codes: Ints, opening: Opening, tree: Tree, clause: Clause, word: int) -> bool:
+    """Whether the cut would leave "an ferry", "le avion", or the "de" of "de grandes villes" on its noun."""
+    first, after = clause.firsts[word], clause.lasts[word] + 1
+    if not first or word > tree.heads[word, 0] or not clause.cues[first - 1] & cues.ELISION:
+        return False
+    if clause.cues[first - 1] & cues.GENITIVE and tree.relations[word] == ud.AMOD:
+        return True
+    return is_among(codes[opening.starts[first]], _VOWELS) != is_among(codes[opening.starts[after]], _VOWELS)
 
 
 @kernel_helper

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stream_app.jit.compiler import Hashes, Ints, kernel
+from stream_app.jit.compiler import Bools, Hashes, Ints, kernel
 from stream_app.jit.hash_table import HashTable, find
 from stream_app.text.analysis import NEGATION, AnalyzedText
 from stream_app.text.language.lexicon import index_words, read_lists
@@ -19,10 +19,12 @@ from stream_app.text.unicode.folding import add_character, finish_hash
 LISTS = (
     "negations", "hedges", "frames", "reports", "disclosures", "sources", "accusers", "complementizers",
     "superlatives", "pairs", "times", "articles", "idioms", "estimates", "genitives", "arguments",
+    "shells", "elisions",
 )  # fmt: skip
 (
     NEGATES, HEDGE, FRAME, REPORT, DISCLOSURE, SOURCE, ACCUSER, COMPLEMENTIZER,
     SUPERLATIVE, PAIR, TIME, ARTICLE, IDIOM, ESTIMATE, GENITIVE, ARGUMENT,
+    SHELL, ELISION,
 ) = (1 << bit for bit in range(len(LISTS)))  # fmt: skip
 
 _STARTS_INSIDE, _ENDS_INSIDE = 1, 2
@@ -33,6 +35,7 @@ class CueTable(NamedTuple):
 
     entries: HashTable
     cues: Ints  # for each key, by whether the match starts and ends inside a word
+    inner: Bools  # by a character's lowest byte, whether a match inside a word may start with it
 
 
 def find_cues(text: AnalyzedText, words: Ints) -> Ints:
@@ -55,7 +58,11 @@ def cue_table(language: str) -> CueTable:
     for (entry, cue), row in zip(entries, rows.tolist(), strict=False):
         allowed = _STARTS_INSIDE * entry.startswith("*") | _ENDS_INSIDE * entry.endswith("*")
         cues[row, [place for place in range(4) if not place & ~allowed]] |= cue
-    return CueTable(index, cues)
+    inner = np.zeros(256, np.bool_)
+    inner[[ord(c) & 255 for entry, _ in entries if entry[0] == "*" for c in entry[1] + entry[1].upper()]] = (
+        True
+    )
+    return CueTable(index, cues, inner)
 
 
 @kernel
@@ -66,6 +73,8 @@ def _find(
     for first in range(len(words)):
         cues[first] |= NEGATES * (term_flags[terms[words[first]]] & NEGATION > 0)
         for start in range(starts[words[first]], ends[words[first]]):
+            if start > starts[words[first]] and not table.inner[codes[start] & 255]:
+                continue
             value, last = np.uint64(0), first
             for i in range(start, ends[words[-1]]):
                 value = add_character(value, codes, folds, i)

@@ -16,7 +16,6 @@ from stream_app.jit.lanes import lanes
 from stream_app.text.syntax.labels import CC, MARK, bits
 from stream_app.text.syntax.parser import Tree
 
-_LEAST_FILL = 0.45
 _LINKS = bits(CC, MARK)
 
 
@@ -27,9 +26,11 @@ class Weights(NamedTuple):
     chance: float  # of the word's chance, in that gain
     fill: float  # of its share of the room, likewise
     pause: float  # of a cut's abruptness, in that cost
+    bare: float  # of leaving a head bare, likewise
     caution: float  # a factor on costs, since a bad cut is worse than a word that is missed
     risk: float  # of the log of the chance that the headline is well-formed
     confidence: float  # the least such chance
+    least_fill: float  # the least share of the room that a pruning takes
 
 
 @kernel
@@ -49,6 +50,7 @@ def prune(
         gains[word] += weights.chance * chance_of(signals[word], weights.words)
         gains[word] *= 1 - choices.silent[word]
         cost = total_of(signals[word], weights.cutting) + weights.pause * choices.abruptness[word]
+        cost += weights.bare * choices.bare[word]
         costs[word] = max(cost, weights.caution * cost) + weights.risk * choices.risks[word]
     best, found = -NEVER / 2, 0
     for top in range(count):
@@ -56,7 +58,7 @@ def prune(
         if is_clause < weights.confidence:
             continue
         _fill_table(clause, choices, gains, costs, top, table)
-        for size in range(limit, int(limit * _LEAST_FILL), -1):
+        for size in range(limit, int(limit * weights.least_fill), -1):
             score = table[clause.places[top], size]
             if score < -NEVER / 2:
                 continue

@@ -50,19 +50,36 @@ def _pause_between(opening: Opening, tree: Tree, clause: Clause, before: int, af
 
 
 @kernel_helper
+def _is_stray(opening: Opening, tree: Tree, clause: Clause, shown: Ints, before: int, paused: int) -> bool:
+    """Whether a comma here ends a subject whose other comma is gone. The last one is before `paused`."""
+    word = before
+    while clause.depths[word] and tree.relations[word] != NSUBJ:
+        word = clause.heads[word]
+    had_comma, first = False, before
+    for other in range(clause.lasts[word], clause.firsts[word] - 1, -1):
+        if shown[other] and other > before:
+            return False
+        had_comma |= other > clause.firsts[word] and opening.pauses[other] > 0
+        first = other if shown[other] else first
+    return had_comma and paused <= first
+
+
+@kernel_helper
 def to_pieces(opening: Opening, tree: Tree, clause: Clause, shown: Ints, pieces: Ints) -> int:
     """Fills a row for each run of words that the source has side by side. Returns their number."""
-    count, before, gaps = 0, -1, 0
+    count, before, gaps, paused = 0, -1, 0, -1
     for word in range(len(shown)):
         gaps |= opening.gaps[word]
         if not shown[word]:
             continue
-        if before < 0 or opening.words[word] > opening.words[before] + 1:
-            mark = 0
-            if before == word - 1:
-                mark = opening.pauses[word]
-            elif before >= 0:
-                mark = _pause_between(opening, tree, clause, before, word)
+        mark, is_stray = 0, False
+        if before >= 0:
+            is_next = before == word - 1
+            mark = opening.pauses[word] if is_next else _pause_between(opening, tree, clause, before, word)
+            is_stray = mark > 0 and _is_stray(opening, tree, clause, shown, before, paused)
+            mark = 0 if is_stray else mark
+            paused = word if mark else paused
+        if before < 0 or is_stray or opening.words[word] > opening.words[before] + 1:
             pieces[count, MARK] = ord(",") if mark_of(mark) & (DASH | HYPHEN) else mark
             pieces[count, SPACED] = before >= 0 and gaps & SPACE > 0
             pieces[count, START] = opening.starts[word]

@@ -15,6 +15,7 @@ _CLAUSES = bits(ud.ADVCL, ud.ACL, ud.RELATIVE, ud.CONJ, ud.PARATAXIS)
 _CONJUNCTIONS = bits(ud.CC, ud.MARK)
 _LINKS = bits(ud.CASE, ud.MARK, ud.FIXED, ud.GOESWITH)
 _HELPERS = _LINKS | bits(ud.AUXILIARY, ud.COP, ud.DETERMINER, ud.ADVMOD, ud.COMPOUND)
+_NOUN_PARTS = bits(ud.APPOS, ud.FLAT, ud.COMPOUND, ud.NMOD)
 _RESTRICTIONS = bits(ud.NMOD, ud.ACL, ud.RELATIVE, ud.OBL, ud.ADVCL)
 
 
@@ -89,6 +90,14 @@ def mark_needed(opening: Opening, tree: Tree, clause: Clause, needed: Ints) -> N
 
 
 @kernel_helper
+def qualifies_main_clause(tree: Tree, clause: Clause, needed: Ints, word: int) -> bool:
+    """Whether a cue that `mark_needed` has marked bears on the main verb, and not on some other clause."""
+    while clause.depths[word] > 1 and needed[word] and not clause.cues[word] & cues.NEGATES:
+        word = clause.heads[word]
+    return bool(needed[word] and tree.heads[word, 0] == clause.order[0])
+
+
+@kernel_helper
 def _need_up_to(tree: Tree, word: int, top: int, needed: Ints, with_top: bool) -> None:
     while word != top:
         needed[word], word = 1, tree.heads[word, 0]
@@ -98,7 +107,7 @@ def _need_up_to(tree: Tree, word: int, top: int, needed: Ints, with_top: bool) -
 @kernel_helper
 def _is_pair(tree: Tree, clause: Clause, head: int, conjunct: int) -> bool:
     """As in "between A and B", "A or B" and "A and B have agreed"."""
-    if SUBJECTS >> tree.relations[_phrase_of(tree, head, 1 << ud.APPOS | 1 << ud.FLAT)] & 1:
+    if SUBJECTS >> tree.relations[_phrase_of(tree, head, _NOUN_PARTS)] & 1:
         return True
     for word in range(len(clause.heads)):
         if clause.cues[word] & cues.PAIR and (tree.heads[word, 0] == head) | (
