@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from stream_app.cli.demo.stories import load_stories
+from stream_app.jit.compiler import kernel
+from stream_app.jit.products import packed
 from stream_app.text.analyzer import analyze
 from stream_app.text.syntax.labels import RELATIONS, TAGS
+from stream_app.text.syntax.network import apply, softmax
 from stream_app.text.syntax.parser import parse
 from stream_app.text.syntax.tagger import tag_chances
 from stream_app.text.syntax.weights import GROUPS, load_vocabulary
@@ -63,3 +66,30 @@ def test_a_language_is_loaded_when_it_is_first_met():
     load_vocabulary.cache_clear()
     parse(*read("The council of the town has bought a new ferry.")[:3])
     assert load_vocabulary.cache_info().currsize == 1
+
+
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 64, 256), (7, 48, 33), (14, 128, 224)])
+def test_a_layer_is_a_matrix_product_and_the_same_bits_as_plain_python(rows, depth, columns):
+    random = np.random.default_rng(rows)
+    inputs, weights = (
+        random.normal(size=(rows, depth)).astype(np.float32),
+        random.normal(size=(depth + 1, columns)),
+    )
+    matrix = packed(weights)
+    compiled, plain = np.empty((2, rows, matrix.shape[1]), np.float32)
+    _layer(inputs, matrix, compiled)
+    apply(inputs, matrix, plain)
+    assert (compiled == plain).all()
+    assert compiled[:, :columns] == pytest.approx(inputs @ weights[:-1] + weights[-1], abs=0.03)
+
+
+@kernel
+def _layer(inputs, matrix, out):
+    apply(inputs, matrix, out)
+
+
+def test_the_softmax_is_close_to_the_exact_one():
+    scores = np.linspace(-30, 4, 60, dtype=np.float32)
+    exact = np.exp(0.8 * scores) / np.exp(0.8 * scores).sum()
+    assert softmax(scores, 0.8) == 59
+    assert scores == pytest.approx(exact, abs=1e-3)
