@@ -14,11 +14,13 @@ import numpy as np
 from scipy.optimize import minimize
 
 from stream_app.features.topic.term_weights import weigh_terms
-from stream_app.headlines.clauses.choices import NEVER, Choices, find_choices
-from stream_app.headlines.clauses.clause import Clause, read_clause
+from stream_app.headlines.clauses.choices import NEVER, find_choices
+from stream_app.headlines.clauses.clause import read_clause
+from stream_app.headlines.clauses.grammar import subjectless_chance
 from stream_app.headlines.clauses.opening import find_opening
 from stream_app.headlines.clauses.signals import OFFSETS, chance_of, read_signals
 from stream_app.headlines.clauses.spelling import Room
+from stream_app.headlines.clauses.table import Words
 from stream_app.limits import DEFAULT_CHARS, UNLIMITED
 from stream_app.models.sections.headline import SHIPPED
 from stream_app.text.analyzer import analyze
@@ -35,8 +37,7 @@ _SET = {"caution": 1.8, "confidence": 0.42, "least_fill": 0.35}
 
 
 class Labelled(NamedTuple):
-    clause: Clause
-    choices: Choices
+    table: Words
     limit: int
     keeping: np.ndarray  # a row of features for keeping each word
     cutting: np.ndarray  # and for leaving out its subtree
@@ -56,68 +57,66 @@ def read_prunings(articles: dict[str, dict], words: np.ndarray) -> Iterator[Labe
         name, ranges = line.split("\t")
         spans = np.array([each.split("-") for each in ranges.split()], int)
         text = analyze(articles[name]["text"])
-        if not (opening := find_opening(text)) or not (parsed := read_clause(text, opening)):
+        if (table := find_opening(text)) is None or (arcs := read_clause(text, table)) is None:
             continue
-        starts = text.word_starts[opening.words, None]
+        starts = text.word_starts[table["number"], None]
         wanted = ((spans[:, 0] <= starts) & (starts < spans[:, 1])).any(1)
         room = Room(text.codes, 32 if text.language == "ja" else DEFAULT_CHARS, UNLIMITED)
-        choices, limit = find_choices(opening, *parsed, room, text.language)
-        top, kept, cut, mismatch = _nearest_pruning(parsed[1], choices, wanted)
+        limit = find_choices(table, arcs, room, subjectless_chance(text.language))
+        top, kept, cut, mismatch = _nearest_pruning(table, wanted)
         if mismatch > _MOST_MISMATCH * len(wanted):
             continue
-        limit = max(limit, int(choices.sizes @ kept))
-        signals = read_signals(text, weigh_terms(text), opening, *parsed)
+        limit = max(limit, int(table["length"] @ kept))
+        signals = read_signals(text, weigh_terms(text), table)
         keeping, cutting = np.zeros((2, len(wanted), 2 * _SIZE + len(_MORE)))
         np.put_along_axis(keeping, signals[:, :-1], 1, 1)
         np.put_along_axis(cutting, signals[:, :-1] + _SIZE, -1, 1)
-        keeping[:, -3], keeping[:, -2] = [chance_of(row, words) for row in signals], choices.sizes / limit
-        keeping[choices.silent > 0], cutting[:, -1] = 0, -choices.risks * (choices.risks < NEVER)
-        cutting[:, -5], cutting[:, -4] = -choices.abruptness, -choices.bare
-        yield Labelled(parsed[1], choices, limit, keeping, cutting, top, kept, cut)
+        keeping[:, -3], keeping[:, -2] = [chance_of(row, words) for row in signals], table["length"] / limit
+        keeping[table["silent"] > 0], cutting[:, -1] = 0, -table["risk"] * (table["risk"] < NEVER)
+        cutting[:, -5], cutting[:, -4] = -table["abruptness"], -table["bare"]
+        yield Labelled(table, limit, keeping, cutting, top, kept, cut)
 
 
-def _nearest_pruning(
-    clause: Clause, choices: Choices, wanted: np.ndarray
-) -> tuple[int, np.ndarray, np.ndarray, int]:
+def _nearest_pruning(table: Words, wanted: np.ndarray) -> tuple[int, np.ndarray, np.ndarray, int]:
     """The top, the kept words and the cut subtrees that the search could reach, and the words that differ."""
-    gains = np.where(wanted, 1.0, -1.0) * (1 - choices.silent)
+    gains = np.where(wanted, 1.0, -1.0) * (1 - table["silent"])
     most = int((gains > 0).sum())
-    stays = choices.risks >= NEVER
-    for word in clause.order[:0:-1]:
+    stays = table["risk"] >= NEVER
+    for word in table["order"][:0:-1]:
         stays[word] |= gains[word] > 0
-        gains[clause.heads[word]] += gains[word] * stays[word]
-    top = max([clause.order[0], *np.flatnonzero(choices.tops)], key=lambda word: gains[word])
+        gains[table["parent"][word]] += gains[word] * stays[word]
+    top = max([table["order"][0], *np.flatnonzero(table["alone"])], key=lambda word: gains[word])
     kept, cut = np.zeros((2, len(wanted)))
     kept[top] = 1
-    for word in clause.order[clause.places[top] + 1 : clause.places[top] + clause.sizes[top]]:
-        (kept if stays[word] else cut)[word] = kept[clause.heads[word]]
+    for word in table["order"][table["place"][top] + 1 : table["place"][top] + table["extent"][top]]:
+        (kept if stays[word] else cut)[word] = kept[table["parent"][word]]
     return top, kept, cut, most - int(gains[top])
 
 
 def _expected(each: Labelled, weights: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """The log of the sum over prunings, and each word's chance of being kept and of being cut."""
-    clause, sizes, width = each.clause, each.choices.sizes, each.limit + 1
+    table, sizes, width = each.table, each.table["length"], each.limit + 1
     keeps, cuts = (
         np.exp(each.keeping @ weights),
-        np.exp(each.cutting @ weights) * (each.choices.risks < NEVER),
+        np.exp(each.cutting @ weights) * (each.table["risk"] < NEVER),
     )
     cuts[each.top] = 0
-    first = clause.places[each.top]
-    end = first + clause.sizes[each.top]
+    first = table["place"][each.top]
+    end = first + table["extent"][each.top]
     before, after = np.zeros((2, end + 1, width))  # by place in the order, and by the room that is used
     before[first, 0], after[end] = 1, 1
     steps = [
         (place, word, max(0, width - sizes[word]))
-        for place, word in enumerate(clause.order[first:end], first)
+        for place, word in enumerate(table["order"][first:end], first)
     ]
     for place, word, rest in steps:
         before[place + 1, width - rest :] += keeps[word] * before[place, :rest]
-        before[place + clause.sizes[word]] += cuts[word] * before[place]
+        before[place + table["extent"][word]] += cuts[word] * before[place]
     total, (kept, cut) = before[end].sum(), np.zeros((2, len(sizes)))
     for place, word, rest in reversed(steps):
         keeping, cutting = (
             keeps[word] * after[place + 1, width - rest :],
-            cuts[word] * after[place + clause.sizes[word]],
+            cuts[word] * after[place + table["extent"][word]],
         )
         kept[word], cut[word] = before[place, :rest] @ keeping / total, before[place] @ cutting / total
         after[place] = cutting

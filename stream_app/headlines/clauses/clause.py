@@ -1,12 +1,11 @@
 """A parsed sentence as the writer needs it: its subtrees and its cues."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from stream_app.headlines.clauses.cues import find_cues
-from stream_app.headlines.clauses.opening import Opening
-from stream_app.jit.compiler import Ints, kernel, kernel_helper
+from stream_app.headlines.clauses.grammar import weigh_arcs
+from stream_app.headlines.clauses.table import ARC, Arcs, Words
+from stream_app.jit.compiler import kernel, kernel_helper
 from stream_app.text.analysis import AnalyzedText
 from stream_app.text.syntax.labels import (
     ACL,
@@ -26,40 +25,32 @@ from stream_app.text.syntax.parser import OPTIONS, Tree, parse
 
 _MODIFIERS = bits(AMOD, COMPOUND, NMOD, ACL, RELATIVE)
 _ADDITIONS = bits(APPOS, CONJ)
+_NAMES = bits(APPOS, FLAT)
 
 
-class Clause(NamedTuple):
-    """One item for each word of the opening."""
-
-    cues: Ints
-    heads: Ints  # the word that it cannot stay without: its head, or a sibling nearer to that head
-    depths: Ints
-    sizes: Ints  # how many words its subtree has
-    firsts: Ints  # the first and the last of them
-    lasts: Ints
-    places: Ints  # its place in `order`
-    order: Ints  # the words, each followed by the rest of its subtree
-
-
-def read_clause(text: AnalyzedText, opening: Opening) -> tuple[Tree, Clause] | None:
-    if not (tree := parse(text, opening.words, opening.gaps)):
+def read_clause(text: AnalyzedText, words: Words) -> Arcs | None:
+    """Adds the parse to the table, and returns each word's likeliest arcs. None if it cannot be parsed."""
+    numbers = words["number"].astype(np.int32)
+    if not (tree := parse(text, numbers, words["gap"].astype(np.int32))):
         return None
-    clause = Clause(find_cues(text, opening.words), *np.zeros((7, len(opening.words)), np.int32))
-    _measure(opening, tree, clause)
-    return tree, clause
+    words["cues"], arcs = find_cues(text, numbers), np.zeros((len(words), OPTIONS), ARC)
+    _read_tree(tree, words, arcs)
+    return arcs
 
 
 @kernel_helper
-def is_under(clause: Clause, word: int, top: int) -> bool:
+def is_under(words: Words, word: int, top: int) -> bool:
     """Whether the word is in the subtree of `top`, itself included."""
-    return bool(0 <= clause.places[word] - clause.places[top] < clause.sizes[top])
+    return bool(0 <= words[word].place - words[top].place < words[top].extent)
 
 
 @kernel_helper
-def child_with(tree: Tree, head: int, relations: int) -> int:
+def child_with(words: Words, head: int, relations: int) -> int:
     """The first dependent with one of a set of relations, or -1."""
-    for word in range(len(tree.tags)):
-        if tree.heads[word, 0] == head != word and relations >> tree.relations[word] & 1:
+    if not words[head].dependents & relations:
+        return -1
+    for word in range(len(words)):
+        if words[word].head == head != word and relations >> words[word].relation & 1:
             return word
     return -1
 
@@ -67,71 +58,81 @@ def child_with(tree: Tree, head: int, relations: int) -> int:
 @kernel_helper
 def _promote_name(tree: Tree, title: int) -> None:
     """Makes "Ada Quill" the head of "the mayor Ada Quill", so that the title can be left out."""
-    name = child_with(tree, title, 1 << APPOS | 1 << FLAT)
-    if (
-        name < title
-        or tree.tags[name] != PROPN
-        or tree.chances[name, 0, APPOS] + tree.chances[name, 0, FLAT] < 0.7
-    ):
+    heads, chances, name = tree.heads, tree.chances, -1
+    for word in range(len(heads) - 1, -1, -1):
+        if heads[word, 0] == title and _NAMES >> int(tree.relations[word]) & 1:
+            name = word
+    if name <= title or tree.tags[name] != PROPN or chances[name, 0, APPOS] + chances[name, 0, FLAT] < 0.7:
         return
-    for word in range(name + 1, len(tree.tags)):
-        for option in range(OPTIONS):
-            if tree.heads[word, option] == title:
-                tree.heads[word, option] = name
     for option in range(OPTIONS):
-        tree.heads[name, option], tree.heads[title, option] = tree.heads[title, option], name
-        for relation in range(tree.chances.shape[2]):
-            tree.chances[name, option, relation] = tree.chances[title, option, relation]
-            tree.chances[title, option, relation] = option == 0 and relation == NMOD
+        for word in range(name + 1, len(heads)):
+            if heads[word, option] == title:
+                heads[word, option] = name
+        heads[name, option], heads[title, option] = heads[title, option], name
+        for relation in range(chances.shape[2]):
+            chances[name, option, relation] = chances[title, option, relation]
+            chances[title, option, relation] = option == 0 and relation == NMOD
     tree.relations[name], tree.relations[title] = NSUBJ, NMOD
 
 
 @kernel_helper
-def _inner_modifier(opening: Opening, tree: Tree, word: int) -> int:
+def _inner_modifier(words: Words, word: int) -> int:
     """The next modifier on the way to the word's noun, or else its head.
 
     Modifiers go from the outside in, so "the United States president Ada Quill" never loses only "president".
     """
-    head = tree.heads[word, 0]
-    if word > head and tree.tags[head] in (NOUN, PROPN) and _ADDITIONS >> tree.relations[word] & 1:
+    head = words[word].head
+    if word > head and words[head].tag in (NOUN, PROPN) and _ADDITIONS >> words[word].relation & 1:
         for other in range(word - 1, head, -1):
-            if tree.heads[other, 0] == head and (_ADDITIONS | _MODIFIERS) >> tree.relations[other] & 1:
+            if words[other].head == head and (_ADDITIONS | _MODIFIERS) >> words[other].relation & 1:
                 return other
-    elif head != word and tree.tags[head] in (NOUN, PROPN) and _MODIFIERS >> tree.relations[word] & 1:
+    elif head != word and words[head].tag in (NOUN, PROPN) and _MODIFIERS >> words[word].relation & 1:
         direction = 1 if head > word else -1
         for other in range(word + direction, head, direction):
-            if opening.pauses[other + (direction < 0)]:
+            if words[other + (direction < 0)].pause:
                 break
-            if tree.heads[other, 0] == head:
-                is_inner = _MODIFIERS >> tree.relations[other] & 1 and (
-                    direction > 0 or tree.relations[other] != AMOD
+            if words[other].head == head:
+                is_inner = _MODIFIERS >> words[other].relation & 1 and (
+                    direction > 0 or words[other].relation != AMOD
                 )
                 return other if is_inner else int(head)
     return int(head)
 
 
 @kernel
-def _measure(opening: Opening, tree: Tree, clause: Clause) -> None:
-    count = len(clause.heads)
-    for word in range(count):
+def _read_tree(tree: Tree, words: Words, arcs: Arcs) -> None:
+    for word in range(len(words)):
         if tree.relations[word] == NSUBJ and tree.tags[word] == NOUN and tree.heads[word, 0] != word:
             _promote_name(tree, word)
+    for word in range(len(words)):
+        row, head = words[word], tree.heads[word, 0]
+        row.tag, row.relation, row.head = tree.tags[word], tree.relations[word], head
+        row.pause_odds = tree.pauses[word]
+        words[head].dependents |= int(head != word) << row.relation
+    weigh_arcs(tree.heads, tree.chances, words, arcs)
+    _measure(words)
+
+
+@kernel_helper
+def _measure(words: Words) -> None:
+    count, deepest = len(words), 0
     for word in range(count):
-        clause.firsts[word], clause.heads[word] = word, _inner_modifier(opening, tree, word)
+        words[word].first, words[word].parent = word, _inner_modifier(words, word)
     for word in range(count):
         above = word
         while True:
-            clause.sizes[above] += 1
-            clause.firsts[above], clause.lasts[above] = min(word, clause.firsts[above]), word
-            if clause.heads[above] == above:
+            words[above].extent += 1
+            words[above].first, words[above].last = min(word, words[above].first), word
+            if words[above].parent == above:
                 break
-            clause.depths[word], above = clause.depths[word] + 1, clause.heads[above]
-    used = clause.order  # Until the end, it holds how many places under each word are taken.
-    for depth in range(1, count):
+            words[word].depth, above = words[word].depth + 1, words[above].parent
+        deepest = max(deepest, words[word].depth)
+    # Until the end, `order` holds how many places under each word are taken.
+    for depth in range(1, deepest + 1):
         for word in range(count):
-            if clause.depths[word] == depth:
-                head = clause.heads[word]
-                clause.places[word] = clause.places[head] + 1 + used[head]
-                used[head] += clause.sizes[word]
+            if words[word].depth == depth:
+                parent = words[words[word].parent]
+                words[word].place = parent.place + 1 + parent.order
+                parent.order += words[word].extent
     for word in range(count):
-        clause.order[clause.places[word]] = word
+        words[words[word].place].order = word

@@ -1,10 +1,9 @@
 """Finds the sentence that a headline is made from, and lays out its words."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from stream_app.features.topic.collocations import code_points, is_among
+from stream_app.headlines.clauses.table import WORD, Words
 from stream_app.jit.compiler import Ints, kernel, kernel_helper
 from stream_app.text.analysis import (
     CLOSED_CLASS,
@@ -36,20 +35,7 @@ _OPENING_QUOTE, _CLOSING_QUOTE = map(ord, "«»")
 _SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
 
 
-class Opening(NamedTuple):
-    """One item for each word of the sentence that is outside its dateline and brackets."""
-
-    words: Ints  # its number in the text
-    gaps: Ints  # the marks before it
-    flags: Ints
-    starts: Ints  # offsets in the source, with its quotation marks, sign, unit or abbreviation's dot
-    ends: Ints
-    pauses: Ints  # the comma, colon or dash before it, or 0
-    bound: Ints  # 1 if it is written as one with the word before: "l'avion", "well-known"
-    closed: Ints  # 1 if no phrase ends on it
-
-
-def find_opening(text: AnalyzedText) -> Opening | None:
+def find_opening(text: AnalyzedText) -> Words | None:
     """The first sentence that can stand alone, or else the least bad. None if the text has no word."""
     sentence = _choose_sentence(text.sentence_flags, text.first_words, text.word_flags)
     first, end = text.first_words[sentence : sentence + 2].tolist()
@@ -58,14 +44,15 @@ def find_opening(text: AnalyzedText) -> Opening | None:
     if text.sentence_flags.item(sentence) & LIST_ITEM and end - first > 1:
         marker = text.source[text.word_starts.item(first) : text.word_starts.item(first + 1)]
         first += len(marker) < 5 and marker.rstrip().endswith((")", ".", "）", "．", "、"))
-    words, gaps = running_words(text, first, end)
-    if not len(words):
+    numbers, gaps = running_words(text, first, end)
+    if not len(numbers):
         return None
-    opening = Opening(words, gaps, *np.zeros((6, len(words)), np.int32))
+    words = np.zeros(len(numbers), WORD)
+    words["number"], words["gap"] = numbers, gaps
     _lay_out(
-        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags, opening
+        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags, words
     )
-    return opening
+    return words
 
 
 @kernel
@@ -89,21 +76,22 @@ def _choose_sentence(sentence_flags: Ints, first_words: Ints, word_flags: Ints) 
 
 @kernel
 def _lay_out(
-    codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints, opening: Opening
+    codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints, words: Words
 ) -> None:
-    for i, word in enumerate(opening.words):
-        gap, is_last = opening.gaps[i], i + 1 == len(opening.words)
-        taken = opening.ends[i - 1] if i else ends[word - 1] if word else 0
-        opening.flags[i] = flags[word]
-        opening.starts[i] = _widen_left(codes, starts[word], taken)
+    for i in range(len(words)):
+        word = words[i].number
+        gap, is_last = words[i].gap, i + 1 == len(words)
+        taken = words[i - 1].end if i else ends[word - 1] if word else 0
+        words[i].word_flags = flags[word]
+        words[i].start = _widen_left(codes, starts[word], taken)
         limit = starts[word + 1] if word + 1 < len(starts) else len(codes)
-        opening.ends[i] = _widen_right(codes, starts[word], ends[word], limit, is_last)
+        words[i].end = _widen_right(codes, starts[word], ends[word], limit, is_last)
         is_unspaced = (flags[word] | flags[word - 1]) & UNSPACED_WORD
-        opening.bound[i] = i > 0 and not gap & SPACE and (gap & (HYPHEN | LINK) > 0 or not is_unspaced)
-        opening.closed[i] = term_flags[terms[word]] & CLOSED_CLASS > 0
-        for place in range(taken, opening.starts[i] if gap & PAUSE else 0):
+        words[i].bound = i > 0 and not gap & SPACE and (gap & (HYPHEN | LINK) > 0 or not is_unspaced)
+        words[i].closed = term_flags[terms[word]] & CLOSED_CLASS > 0
+        for place in range(taken, words[i].start if gap & PAUSE else 0):
             if mark_of(codes[place]) & (PAUSE | HYPHEN):
-                opening.pauses[i] = codes[place]
+                words[i].pause = codes[place]
 
 
 @kernel_helper

@@ -7,13 +7,12 @@ import numpy as np
 
 from stream_app.features.topic.term_weights import COUNT, SPREAD, TermWeights, is_name, letters
 from stream_app.headlines.clauses import cues
-from stream_app.headlines.clauses.clause import Clause, child_with
-from stream_app.headlines.clauses.opening import Opening
+from stream_app.headlines.clauses.clause import child_with
+from stream_app.headlines.clauses.table import Words
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, IN_QUOTES, AnalyzedText
 from stream_app.text.syntax import labels as ud
 from stream_app.text.syntax.labels import RELATIONS, TAGS
-from stream_app.text.syntax.parser import Tree
 
 _KINDS = 4  # function word, other word, name, number
 _STEPS = 8
@@ -62,13 +61,11 @@ class DocumentWords(NamedTuple):
     sentences: int
 
 
-def read_signals(
-    text: AnalyzedText, term_weights: TermWeights, opening: Opening, tree: Tree, clause: Clause
-) -> Ints:
+def read_signals(text: AnalyzedText, term_weights: TermWeights, words: Words) -> Ints:
     """A row for each word, with the place of each signal's weight, and then 1 if the title has the word."""
-    signals = np.zeros((len(opening.words), len(SIGNALS) + 1), np.int32)
+    signals = np.zeros((len(words), len(SIGNALS) + 1), np.int32)
     document = DocumentWords(text.codes, text.terms, text.title_terms[:100], len(text.sentence_starts))
-    _read(document, term_weights, opening, tree, clause, signals)
+    _read(document, term_weights, words, signals)
     return signals
 
 
@@ -94,19 +91,12 @@ def _steps(value: int) -> int:
 
 
 @kernel
-def _read(
-    document: DocumentWords,
-    term_weights: TermWeights,
-    opening: Opening,
-    tree: Tree,
-    clause: Clause,
-    signals: Ints,
-) -> None:
-    asides = np.zeros(len(signals), np.int32)
-    _mark_asides(opening, tree, clause, asides)
-    for i in clause.order:
-        word, head, row = opening.words[i], tree.heads[i, 0], signals[i]
-        term, flags, side = document.terms[word], opening.flags[i], i > head
+def _read(document: DocumentWords, term_weights: TermWeights, words: Words, signals: Ints) -> None:
+    _mark_asides(words)
+    for place in range(len(words)):
+        i = words[place].order
+        word, head, row = words[i].number, words[i].head, signals[i]
+        term, flags, side = document.terms[word], words[i].word_flags, i > head
         kind = (
             3
             if flags & HAS_DIGIT
@@ -118,29 +108,29 @@ def _read(
         row[1] = kind * _STEPS + min(
             _STEPS - 1, 12 * (term_weights.stats[SPREAD, term] - 1) // document.sentences
         )
-        size = letters(document.codes, opening.starts[i], opening.ends[i])
+        size = letters(document.codes, words[i].start, words[i].end)
         row[2] = kind * _STEPS + min(_STEPS - 1, size * 2 // 3)
         row[3] = _steps(int(math.sqrt(term_weights.weights[term]) / 2))
         row[4] = term_weights.joined[word] + 2 * (
             word + 1 < len(term_weights.joined) and term_weights.joined[word + 1] > 0
         )
         row[5] = min(_STEPS - 1, i // 5)
-        row[6] = tree.tags[i]
-        row[7] = 2 * tree.relations[i] + side
-        row[8] = tree.relations[head]
-        row[9] = row[7] if head == clause.order[0] else signals[head, 9] - OFFSETS[9]
-        row[10] = min(_STEPS - 1, clause.depths[i])
-        row[11] = asides[i] | 8 * (flags & IN_QUOTES > 0)
+        row[6] = words[i].tag
+        row[7] = 2 * words[i].relation + side
+        row[8] = words[head].relation
+        row[9] = row[7] if head == words[0].order else signals[head, 9] - OFFSETS[9]
+        row[10] = min(_STEPS - 1, words[i].depth)
+        row[11] = words[i].aside | 8 * (flags & IN_QUOTES > 0)
         earlier = 0
         for other in range(i):
-            row[12] |= document.terms[opening.words[other]] == term
-            earlier += other > head == tree.heads[other, 0] and _PHRASES >> tree.relations[other] & 1
+            row[12] |= document.terms[words[other].number] == term
+            earlier += other > head == words[other].head and _PHRASES >> words[other].relation & 1
         row[12] += 2 * (kind > 0)
-        row[13] = 5 * (tree.tags[head] == ud.VERB) + (1 + min(3, earlier) if side else 0)
-        if side and not opening.pauses[clause.firsts[i]]:
-            row[14] = 1 + min(_STEPS - 1, max(0, int(1.5 * tree.pauses[clause.firsts[i] - 1] + 8)))
-        row[15] = (flags & CAPITALIZED > 0) + 2 * (tree.tags[head] == ud.PROPN)
-        _read_branch(opening, tree, clause, i, row[16:])
+        row[13] = 5 * (words[head].tag == ud.VERB) + (1 + min(3, earlier) if side else 0)
+        if side and not words[words[i].first].pause:
+            row[14] = 1 + min(_STEPS - 1, max(0, int(1.5 * words[words[i].first - 1].pause_odds + 8)))
+        row[15] = (flags & CAPITALIZED > 0) + 2 * (words[head].tag == ud.PROPN)
+        _read_branch(words, i, row[16:])
         for signal in range(len(row) - 1):
             row[signal] += OFFSETS[signal]
         for other in document.title:
@@ -148,49 +138,44 @@ def _read(
 
 
 @kernel_helper
-def _read_branch(opening: Opening, tree: Tree, clause: Clause, word: int, row: Ints) -> None:
+def _read_branch(words: Words, word: int, row: Ints) -> None:
     """The last six signals, which say how the word's subtree sits in the sentence."""
-    head, first, after = (
-        tree.heads[word, 0],
-        clause.firsts[word],
-        (clause.lasts[word] + 1) % len(clause.heads),
-    )
+    head, first, after = (words[word].head, words[word].first, (words[word].last + 1) % len(words))
     # The side of the subtree that faces its head.
     inner = first if word > head else after
-    both, is_set_off = opening.flags[inner] & opening.flags[inner - 1], opening.pauses[inner] > 0
-    is_outermost = clause.lasts[word] == clause.lasts[head] if word > head else first == clause.firsts[head]
+    both, is_set_off = words[inner].word_flags & words[inner - 1].word_flags, words[inner].pause > 0
+    is_outermost = words[word].last == words[head].last if word > head else first == words[head].first
     is_negated = False
-    for other in range(len(clause.heads)):
-        is_negated |= clause.cues[other] & cues.NEGATES > 0 and (other == head) | (
-            tree.heads[other, 0] == head
-        )
-    row[0] = 2 * tree.relations[word] + (tree.tags[head] in (ud.VERB, ud.ADJ))
+    for other in range(len(words)):
+        is_negated |= words[other].cues & cues.NEGATES > 0 and (other == head) | (words[other].head == head)
+    row[0] = 2 * words[word].relation + (words[head].tag in (ud.VERB, ud.ADJ))
     row[1] = 8 * (word > head) + 4 * is_set_off + 2 * is_outermost + (inner - (word > head) == head)
-    row[2] = _steps(clause.sizes[word] - 1)
-    row[3] = 1 + tree.tags[first - 1] if word > head and not is_set_off else 0
+    row[2] = _steps(words[word].extent - 1)
+    row[3] = 1 + words[first - 1].tag if word > head and not is_set_off else 0
     if not is_set_off:
         row[4] = (both & CAPITALIZED > 0) + 2 * (both & IN_QUOTES > 0) + 4 * is_negated
-        if clause.cues[first if word > head else after - 1] & cues.GENITIVE and tree.tags[head] == ud.NOUN:
-            row[5] = 1 + (tree.tags[word] == ud.PROPN)
+        if words[first if word > head else after - 1].cues & cues.GENITIVE and words[head].tag == ud.NOUN:
+            row[5] = 1 + (words[word].tag == ud.PROPN)
 
 
 @kernel_helper
-def _mark_asides(opening: Opening, tree: Tree, clause: Clause, asides: Ints) -> None:
+def _mark_asides(words: Words) -> None:
     """Bits for a phrase that says when, one that says who reported it, and one that a comma sets off."""
-    for word in range(len(asides)):
-        head, relation = tree.heads[word, 0], tree.relations[word]
-        if clause.cues[word] & cues.TIME:
-            asides[word] |= 1
-            is_date = _TIME_TAGS >> tree.tags[head] & 1 and _MODIFIERS >> relation & 1
-            asides[head] |= is_date or (relation == ud.COMPOUND and clause.cues[head] & cues.TIME > 0)
+    for word in range(len(words)):
+        head, relation = words[word].head, words[word].relation
+        if words[word].cues & cues.TIME:
+            words[word].aside |= 1
+            is_date = _TIME_TAGS >> words[head].tag & 1 and _MODIFIERS >> relation & 1
+            words[head].aside |= is_date or (relation == ud.COMPOUND and words[head].cues & cues.TIME > 0)
         if (
-            clause.cues[word] & cues.REPORT
-            and child_with(tree, word, 1 << ud.CCOMP | 1 << ud.OBJ | 1 << ud.XCOMP) < 0
+            words[word].cues & cues.REPORT
+            and child_with(words, word, 1 << ud.CCOMP | 1 << ud.OBJ | 1 << ud.XCOMP) < 0
         ):
-            asides[head if relation in (ud.CASE, ud.MARK) else word] |= 2
-        after = clause.lasts[word] + 1
-        if opening.pauses[clause.firsts[word] if word > head else after % len(asides)]:
-            asides[word] |= 4 * (relation != ud.NSUBJ)
-    asides[clause.order[0]] = 0
-    for word in clause.order:
-        asides[word] |= asides[tree.heads[word, 0]]
+            words[head if relation in (ud.CASE, ud.MARK) else word].aside |= 2
+        after = words[word].last + 1
+        if words[words[word].first if word > head else after % len(words)].pause:
+            words[word].aside |= 4 * (relation != ud.NSUBJ)
+    words[words[0].order].aside = 0
+    for place in range(len(words)):
+        word = words[place].order
+        words[word].aside |= words[words[word].head].aside

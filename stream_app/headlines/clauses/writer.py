@@ -7,11 +7,13 @@ import regex
 
 from stream_app.headlines.clauses.choices import find_choices
 from stream_app.headlines.clauses.clause import read_clause
+from stream_app.headlines.clauses.grammar import subjectless_chance
 from stream_app.headlines.clauses.marked_cut import ELLIPSIS, find_cut, rate_endings
-from stream_app.headlines.clauses.opening import Opening, find_opening
+from stream_app.headlines.clauses.opening import find_opening
 from stream_app.headlines.clauses.search import Weights, prune
 from stream_app.headlines.clauses.signals import read_signals
 from stream_app.headlines.clauses.spelling import Room
+from stream_app.headlines.clauses.table import Words
 from stream_app.headlines.finish import balanced, capitalized, last_resort, with_keywords
 from stream_app.headlines.headliner import HeadlineInput
 from stream_app.headlines.title import fitting_title
@@ -29,8 +31,8 @@ class ClauseHeadliner:
     def write(self, brief: HeadlineInput) -> str:
         if title := fitting_title(brief):
             return title
-        opening = find_opening(brief.text)
-        if not opening or not (headline := self._shorten(brief, opening)):
+        words = find_opening(brief.text)
+        if words is None or not (headline := self._shorten(brief, words)):
             return last_resort(brief)
         # A capital can be longer than its small letter.
         if brief.limit.holds(raised := capitalized(headline, brief.text)):
@@ -39,22 +41,21 @@ class ClauseHeadliner:
             with_keywords(headline, brief) if (self.fills if brief.fill is None else brief.fill) else headline
         )
 
-    def _shorten(self, brief: HeadlineInput, opening: Opening) -> str:
-        text, count = brief.text, len(opening.words)
-        source, start, end = text.source, opening.starts.item(0), opening.ends.item(-1)
+    def _shorten(self, brief: HeadlineInput, words: Words) -> str:
+        text = brief.text
+        source, start, end = text.source, words["start"].item(0), words["end"].item(-1)
         ending = _ENDING.match(source, end)
         if brief.limit.holds(whole := collapse(source[start : ending.end() if ending else end])):
             return balanced(whole)
-        room, endings = Room(text.codes, brief.limit.max_chars, brief.limit.max_bytes), np.zeros(count)
-        if parsed := read_clause(text, opening):
-            tree, clause = parsed
-            signals = read_signals(text, brief.term_weights, opening, tree, clause)
-            choices, limit = find_choices(opening, tree, clause, room, text.language)
-            pieces = np.empty((2 * count, 4), np.int32)
-            if found := prune(opening, tree, clause, choices, signals, self.weights, room, limit, pieces):
+        room = Room(text.codes, brief.limit.max_chars, brief.limit.max_bytes)
+        if (arcs := read_clause(text, words)) is not None:
+            signals = read_signals(text, brief.term_weights, words)
+            limit = find_choices(words, arcs, room, subjectless_chance(text.language))
+            pieces = np.empty((2 * len(words), 4), np.int32)
+            if found := prune(words, arcs, signals, self.weights, room, limit, pieces):
                 rows = pieces[:found].tolist()
                 parts = (chr(mark) * (mark > 0) + " " * spaced + source[a:b] for mark, spaced, a, b in rows)
                 return balanced(collapse("".join(parts)))
-            rate_endings(tree, clause, choices, endings)
-        end = find_cut(opening, room, endings)
+            rate_endings(words, arcs)
+        end = find_cut(words, room)
         return balanced(collapse(source[start:end])) + ELLIPSIS if end else ""

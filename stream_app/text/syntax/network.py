@@ -68,7 +68,7 @@ def _sigmoid(x: float) -> float:
 def _run_lstm(inputs: Singles, matrices: Shorts, states: Singles) -> None:
     """Fills in the states of both directions, side by side."""
     count = len(inputs)
-    gates = np.zeros((count, 4 * STATE), np.float32)
+    gates = np.empty((count, 4 * STATE), np.float32)
     for direction in range(2):
         cell, state = np.zeros(STATE, np.float32), np.zeros((1, STATE), np.int16)
         apply(inputs, matrices[direction], gates)
@@ -119,9 +119,9 @@ def softmax(scores: Singles, sharpness: float) -> int:
 def read_words(network: Network, vocabulary: Vocabulary, keys: Hashes, pauses: Singles) -> Singles:
     """Each word's readout. `pauses` gets the log-odds of a pause after each word, from the words up to it."""
     count = len(keys)
-    vectors, judged = np.zeros((count, WIDTH), np.float32), np.zeros((count, COLUMNS), np.float32)
-    lower, upper = np.zeros((count, 2 * STATE), np.float32), np.zeros((count, 2 * STATE), np.float32)
-    readout = np.zeros((count, network.readout.shape[1]), np.float32)
+    vectors, judged = np.zeros((count, WIDTH), np.float32), np.empty((count, COLUMNS), np.float32)
+    lower, upper = np.empty((count, 2 * STATE), np.float32), np.empty((count, 2 * STATE), np.float32)
+    readout = np.empty((count, network.readout.shape[1]), np.float32)
     embed(vocabulary, keys, vectors)
     _run_lstm(vectors, network.lower, lower)
     _run_lstm(lower, network.upper, upper)

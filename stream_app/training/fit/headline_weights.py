@@ -58,17 +58,17 @@ def labelled_words(
     text: AnalyzedText, headlines: Sequence[str], background: Background
 ) -> tuple[Ints, Floats]:
     """The signals of each word of the opening, and the share of it that the headlines use, in any form."""
-    if not (opening := find_opening(text)) or not (parsed := read_clause(text, opening)):
+    if (words := find_opening(text)) is None or read_clause(text, words) is None:
         return np.zeros((0, len(SIGNALS)), np.int32), np.zeros(0)
     wanted = [{token[:_STEM] for token in tokenize(headline)} for headline in headlines]
     used, seen = [], set[str]()
-    for start, end in zip(opening.starts.tolist(), opening.ends.tolist(), strict=True):
+    for start, end in words[["start", "end"]].tolist():
         stems = [token[:_STEM] for token in tokenize(text.source[start:end])]
         # A repeat earns nothing.
         hits = sum(stem in each for stem in stems if stem not in seen for each in wanted)
         used.append(hits / max(1, len(stems) * len(wanted)))
         seen.update(stems)
-    return read_signals(text, weigh_terms(text, background), opening, *parsed)[:, :-1], np.array(used)
+    return read_signals(text, weigh_terms(text, background), words)[:, :-1], np.array(used)
 
 
 def logistic_regression(rows: Ints, labels: Floats, emphasis: Floats) -> Floats:
