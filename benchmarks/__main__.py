@@ -14,7 +14,18 @@ from benchmarks import commands, limits, speed
 from benchmarks.articles import read_articles
 from benchmarks.watchlists import watchlists
 
-OFFLINE = ("peers", "scripts", "stages", "watchlists", "models", "growth", "worst", "start", "cores")
+OFFLINE = (
+    "command",
+    "peers",
+    "scripts",
+    "stages",
+    "watchlists",
+    "models",
+    "growth",
+    "worst",
+    "start",
+    "cores",
+)
 
 
 def _kafka(messages, backlog):
@@ -47,6 +58,7 @@ def main():
     name, messages = next(iter(sets.items()))
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores. The main set is {name}.")
     parts = {
+        "command": lambda: commands.against_lede(messages),
         "peers": lambda: speed.peers(messages),
         "scripts": lambda: speed.scripts(sets),
         "stages": lambda: speed.stages(messages),

@@ -1,6 +1,7 @@
-"""The `muse-stream` command from outside, by the wall clock."""
+"""The `muse-stream` command from outside."""
 
 import itertools
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.timing import print_table, ratio, spread
+from benchmarks.speed import USUAL_CHARS
+from benchmarks.timing import print_table, ratio, seconds_each, spread
 
 
 def _seconds(*arguments, text=b"", **variables):
@@ -16,6 +18,35 @@ def _seconds(*arguments, text=b"", **variables):
     command = [sys.executable, "-m", "stream_app", *map(str, arguments)]
     subprocess.run(command, input=text, stdout=subprocess.DEVNULL, env=os.environ | variables, check=True)
     return time.perf_counter() - began
+
+
+def _cpu_seconds(*arguments, **keywords):
+    before = os.times()
+    _seconds(*arguments, **keywords)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def against_lede(messages, count=10_000):
+    """By CPU time, without the start. The titles are left out, because one that fits is the headline."""
+    from benchmarks.peers import summary_by
+
+    texts = [json.loads(message)["text"] for message in messages]
+    lines = [json.dumps({"text": text}, ensure_ascii=False).encode() for text in texts]
+    many = b"\n".join(itertools.islice(itertools.cycle(lines), count))
+    _seconds("summarize", text=many)
+    times = {"summarize": [], "summarize --summary-only": [], "lede": []}
+    for _ in range(3):
+        for name in list(times)[:-1]:
+            command = (*name.split(), "--jobs", 1)
+            start = _cpu_seconds(*command, text=lines[0])
+            times[name].append((_cpu_seconds(*command, text=many) - start) / count)
+        times["lede"].append(seconds_each(lambda text: summary_by("lede", text, USUAL_CHARS), texts, least=2))
+    rows = [
+        [name, spread([1 / each for each in seconds], 0), ratio(times["lede"], seconds, 1)]
+        for name, seconds in times.items()
+    ]
+    print_table("Through the command", ["Job", "Documents a second", "Times lede"], rows)
 
 
 def start(messages):
@@ -30,7 +61,7 @@ def start(messages):
     print_table("Start", ["Command", "Seconds"], rows)
 
 
-def cores(messages, count=100_000):
+def cores(messages, count=40_000):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "documents.jsonl"
         path.write_bytes(b"\n".join(itertools.islice(itertools.cycle(messages), count)))

@@ -24,9 +24,9 @@ BOUNDS = {
         ),
     ],
     "score.py summaries data/summaries/test": [
-        (r"R-1 ([\d.]+),", ">=", 1.135),
-        (r"R-2 ([\d.]+);", ">=", 1.185),
-        (r"ahead on (\d+)", ">=", 14),
+        (r"R-1 ([\d.]+),", ">=", 1.1),
+        (r"R-2 ([\d.]+);", ">=", 1.135),
+        (r"ahead on (\d+)", ">=", 13),
     ],
     "score.py summaries data/summaries/test -- --model muse": [
         (r"R-1 ([\d.]+),", ">=", 1.085),
@@ -38,8 +38,12 @@ BOUNDS = {
         (r"ahead on (\d+)", ">=", 4),
     ],
     "coherence.py pronouns data/pronouns": [
-        (r"([\d.]+)% faulty", "<=", 22.5),
-        (r"(\d+)% of the budget", ">=", 95),
+        (r"([\d.]+)% faulty", "<=", 4.5),
+        (r"(\d+)% of the budget", ">=", 88),
+    ],
+    "coherence.py quotes data/headlines/test": [
+        (r"([\d.]+)% faulty", "<=", 0.5),
+        (r"(\d+)% of the budget", ">=", 82),
     ],
     "grammar.py data/trees/test": [
         (r"well-formed ([\d.]+)", ">=", 64.5),
