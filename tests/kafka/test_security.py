@@ -244,13 +244,16 @@ def test_a_hit_reaches_a_webhook_with_the_documented_acls(secured, kafka, start_
     asyncio.run(notify())
 
 
-def test_stories_work_with_the_documented_acls(secured, kafka, start_worker):
+def test_stories_work_with_the_documented_acls(secured, kafka, start_worker, tmp_path):
     asyncio.run(ensure_topics(kafka, *kafka.story_topics))
     worker = start_worker(None, "--stories", "--exactly-once", env=login(secured, kafka, "PLAIN", "worker"))
     produce(kafka, kafka.documents_topics[0], [numbered(1)])
     (event,) = consume(kafka, kafka.stories_topic, 1)
     digest = run_command(None, "digest", "--format", "json", env=login(secured, kafka, "PLAIN", "reader"))
     assert json.loads(digest.stdout)["story"] == json.loads(event.value)["story"]
+    with ConsoleProcess(tmp_path, "console", env=login(secured, kafka, "PLAIN", "console")) as console:
+        (report,) = wait_for(lambda: console.get("story", story=event.key.decode()).get("timeline"))
+    assert report["added"] == [each["text"] for each in json.loads(event.value)["new"]] != []
     assert worker.stop() == 0 and "Authorization" not in worker.log
 
 

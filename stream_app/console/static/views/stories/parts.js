@@ -22,8 +22,8 @@ export function unavailable({ state, error }) {
   const feed = h("a.button", { href: link("feed") }, "Open the live feed");
   if (error) return empty("The stories cannot be shown", error);
   if (state === "loading") return empty("Reading the stories", "They will appear when the console has them all.");
-  if (state === "off") return empty("Stories are off", "Start the workers with --stories to group documents by event.", feed);
-  return null;
+  const advice = "Start the workers with --stories. On a broker with ACLs, let the console read the story topics.";
+  return state === "off" ? empty("Stories are off", advice, feed) : null;
 }
 
 export function storyFacts(story) {
