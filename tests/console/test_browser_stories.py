@@ -29,6 +29,7 @@ def newsroom(tmp_path_factory):
         }
         for document in (TOLL, reprint(TOLL), BANK, HEBREW, MARKUP):
             tell(stage, document)
+        wait_for(lambda: stage.console.get("stories").get("total") == 4)
         yield stage
 
 
@@ -120,7 +121,7 @@ def test_an_entry_is_tried_saved_counted_changed_and_removed(newsroom, visit, ex
     page.get_by_role("button", name="Edit Kestrava").click()
     dialog.get_by_label("Not inside").fill("Kestrava Street")
     expect(dialog.locator(".lost")).to_contain_text("No longer hit: 1 document")
-    expect(dialog.locator(".lost .example")).to_have_text("A shop opened on Kestrava Street.")
+    expect(dialog.locator(".lost .context")).to_have_text("A shop opened on Kestrava Street.")
     dialog.get_by_role("button", name="Save").click()
     expect(dialog).to_be_hidden()
     expect(entry).to_contain_text("Not inside Kestrava Street")

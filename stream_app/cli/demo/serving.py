@@ -17,7 +17,7 @@ from stream_app.worker.http import Routes
 from stream_app.worker.tasks import run_until_one_ends
 
 STORIES_A_SECOND = 1
-WATCHLIST = ("Marrow Island", "עמק הדקל", "云杉岭")
+WATCHLIST = ("Corvale", "Marrow Island", "עמק הדקל", "云杉岭")
 EXTRACT_WORDS = WordLimits(25, SUMMARY_WORDS)
 
 
@@ -25,7 +25,7 @@ async def serve_demo(listener: socket.socket, token: Token, marks: Path) -> None
     """Serve until cancelled. The worker's routes answer on the console's port."""
     async with open_cluster(http_port=0) as (kafka, worker):
         async with open_control(kafka) as admin:
-            await admin.wait(await admin.set_watchlist(WATCHLIST, "Three places in the stories"))
+            await admin.wait(await admin.set_watchlist(WATCHLIST, "Four places in the stories"))
         settings = ConsoleSettings(kafka, marks, EXTRACT_WORDS, story_documents(), defaults=DEFAULTS)
         routes = Routes(worker, settings.reader.limit, count_requests=True).table()
         typer.echo(f"The broker is at {kafka.broker}. Ctrl-C stops. Open the console:", err=True)

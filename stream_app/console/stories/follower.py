@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from stream_app.console.live.tail import Tail
 from stream_app.errors import UserError
-from stream_app.kafka.clients import closing, explained, start_consumer
+from stream_app.kafka.clients import explained, open_admin
 from stream_app.kafka.reader import TopicReader, open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.messages.story import DocumentId, NewSentence
@@ -73,27 +73,26 @@ class StoryFollower:
 
     async def _follow(self) -> None:
         """Returns when the changelog has been deleted, or replaced by another."""
-        async with closing(await start_consumer(self._kafka, auto_offset_reset="earliest")) as consumer:
-            changelog = TopicReader(consumer, self._kafka.changelog_topic)
-            await self._wait_for(changelog)
-            async with open_reader(self._kafka, self._kafka.stories_topic) as reader:
-                events, topic_id = Tail(LOOK_BACK), changelog.topic_id
-                self._add_events(await events.attach(reader))
-                await self._load(changelog)
-                while changelog.exists and changelog.topic_id == topic_id:
-                    self._apply(await changelog.poll())
-                    self._add_events(await events.read(wait_ms=0))
+        await self._wait_for_changelog()
+        async with (
+            open_reader(self._kafka, self._kafka.changelog_topic) as changelog,
+            open_reader(self._kafka, self._kafka.stories_topic) as reader,
+        ):
+            # The topic may have been made beforehand, so only a record shows that stories are on.
+            self.is_on = any((await changelog.ends()).values())
+            events, topic_id = Tail(LOOK_BACK), changelog.topic_id
+            self._add_events(await events.attach(reader))
+            await self._load(changelog)
+            while changelog.exists and changelog.topic_id == topic_id:
+                self._apply(await changelog.poll())
+                self._add_events(await events.read(wait_ms=0))
 
-    async def _wait_for(self, changelog: TopicReader) -> None:
-        """The first worker with stories on creates the topic."""
-        while True:
-            await changelog.refresh()
-            if changelog.connected:
-                self.is_on = changelog.exists
-                if self.is_on:
-                    return
-                self.problem = None
-            await asyncio.sleep(LOOK_SECONDS)
+    async def _wait_for_changelog(self) -> None:
+        """Asking for it by name would log a denial each time, on a broker whose ACLs hide it."""
+        async with open_admin(self._kafka) as admin:
+            while self._kafka.changelog_topic not in await admin.list_topics():
+                self.is_on, self.problem = False, None
+                await asyncio.sleep(LOOK_SECONDS)
 
     async def _load(self, changelog: TopicReader) -> None:
         self._saved, self._has_changed, self.is_loading = SavedState(), True, True
@@ -108,7 +107,7 @@ class StoryFollower:
     def _apply(self, records: list[ConsumerRecord]) -> None:
         apply_records(self._saved, records)
         if records:
-            self._has_changed = True
+            self.is_on = self._has_changed = True
 
     def _add_events(self, records: list[ConsumerRecord]) -> None:
         for record in records:

@@ -76,6 +76,12 @@ export function arrowKeys(container, selector) {
   return container;
 }
 
+export function saveFile(name, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export function link(view, parameters = {}) {
   const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
   return `#/${view}${query.size ? `?${query}` : ""}`;

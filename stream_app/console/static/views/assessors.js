@@ -3,7 +3,7 @@
 import { change, read, request } from "../parts/api.js";
 import { bar } from "../parts/bars.js";
 import { toast } from "../parts/dialogs.js";
-import { fill, h, notice, panel, table, whenChanged } from "../parts/dom.js";
+import { fill, h, notice, panel, saveFile, table, whenChanged } from "../parts/dom.js";
 import { counted, isolated, number } from "../parts/text.js";
 
 const DECISIONS = { null: "By agreement", true: "Keep", false: "Drop" };
@@ -72,9 +72,7 @@ export function assessorsPanel(rename) {
 
 async function download() {
   try {
-    const href = URL.createObjectURL(await (await request("marking/export")).blob());
-    h("a", { href, download: "marks.jsonl" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile("marks.jsonl", await (await request("marking/export")).blob());
   } catch (error) {
     toast(error.message);
   }

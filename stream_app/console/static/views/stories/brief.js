@@ -2,7 +2,7 @@
 
 import { read } from "../../parts/api.js";
 import { addressFilters, choices, latestOnly, menu } from "../../parts/controls.js";
-import { field, fill, h, pageTop } from "../../parts/dom.js";
+import { field, fill, h, pageTop, saveFile } from "../../parts/dom.js";
 import { isolated, number, written } from "../../parts/text.js";
 import { periodMenu, unavailable, webLink, withPeriod } from "./parts.js";
 
@@ -42,9 +42,7 @@ export function briefView() {
   }
 
   function save(suffix) {
-    const href = URL.createObjectURL(new Blob([files[suffix]]));
-    h("a", { href, download: `brief-${new Date().toISOString().slice(0, 10)}.${suffix}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(`brief-${new Date().toISOString().slice(0, 10)}.${suffix}`, new Blob([files[suffix]]));
   }
 
   function enter(parameters) {

@@ -22,8 +22,8 @@ export function unavailable({ state, error }) {
   const feed = h("a.button", { href: link("feed") }, "Open the live feed");
   if (error) return empty("The stories cannot be shown", error);
   if (state === "loading") return empty("Reading the stories", "They will appear when the console has them all.");
-  const advice = "Start the workers with --stories. On a broker with ACLs, let the console read the story topics.";
-  return state === "off" ? empty("Stories are off", advice, feed) : null;
+  const advice = "They need workers with --stories. On a broker with ACLs, the console must be able to read their topics.";
+  return state === "off" ? empty("No stories have come yet", advice, feed) : null;
 }
 
 export function storyFacts(story) {

@@ -21,5 +21,5 @@ export async function saveEntry(before, after) {
 export function example(text, form) {
   const at = text.indexOf(`[${form}]`);
   const parts = at < 0 ? text : [text.slice(0, at), h("mark", {}, form), text.slice(at + form.length + 2)];
-  return h("p.example", { dir: "auto" }, parts);
+  return h("p.context", { dir: "auto" }, parts);
 }
