@@ -62,7 +62,8 @@ def summarize_many(
     Document.checked(document_fields("-", options))  # A bad option is reported at once, and only once.
 
     def results() -> Iterator[SummaryMessage]:
-        for position, document in enumerate(documents):
+        for position, given in enumerate(documents):
+            document = {} if given is None else given  # A column's missing value may be None.
             try:
                 message = pipeline.run(Document.checked(document_fields(document, options))).message
             except DocumentError as error:

@@ -48,8 +48,27 @@ class Record:
         """Raises `DocumentError`. The reader's field mapping applies only to JSON."""
         if isinstance(self.body, bytes):
             reader.check_size(self.body)
-            return reader.from_record(JSON.decode(self.body), self.fallback_id(name_file), len(self.body))
+            record = JSON.decode(self.body)
+            try:
+                return reader.from_record(record, self.fallback_id(name_file), len(self.body))
+            except DocumentError as error:
+                if error.code == "empty_text" and not reader.records and (path := _array_in(record, reader)):
+                    hint = f"if the documents are in the array at {path[:80]!r}, add --records PATH"
+                    raise DocumentError(error.code, f'"text" is missing; {hint}') from None
+                raise
         fields = self.fields()
         return reader.complete(
             fields, self.fallback_id(name_file), len(fields["text"].encode(errors="replace"))
         )
+
+
+def _array_in(wrapper: dict[str, Any], reader: DocumentReader) -> str | None:
+    """The path of an array whose first item has a text or a title."""
+    for name, value in wrapper.items():
+        if isinstance(value, dict) and (path := _array_in(value, reader)):
+            return f"{name}.{path}"
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            first = reader.fields.apply(value[0])
+            if first.get("text") or first.get("title"):
+                return name
+    return None

@@ -63,3 +63,10 @@ def test_a_bad_call_fails_before_any_document_is_read():
 
 def test_every_exported_name_can_be_imported():
     assert [getattr(stream_app, name).__name__ for name in stream_app.__all__] == stream_app.__all__
+
+
+def test_none_in_a_column_is_a_missing_text():
+    errors = {}
+    results = summarize_many([None, "The ferry left."], on_error=errors.__setitem__)
+    assert [each["summary"] for each in results] == ["The ferry left."]
+    assert errors[0].code == "empty_text"

@@ -169,6 +169,12 @@ def test_a_bad_payload_says_so_and_does_not_quote_it(registry):
             assert code == "invalid_payload" and "for schema" in cause and "ferry" not in cause
 
 
+def test_avro_that_nests_without_end_is_refused(registry):
+    start = registry.avro(record("Node", next=["null", "Node"]), {"next": None})[:5]
+    assert refusal(registry, start + b"\2" * 100 + b"\0")[0] == "too_large"
+    assert refusal(registry, start + b"\2" * 500_000 + b"\0")[0] == "invalid_payload"
+
+
 def test_any_payload_gives_fields_or_a_document_error(registry):
     values = registry.avro(ARTICLE, {"text": TEXT}), protobuf(registry, "news.Flash", title=TEXT)
     codec = connect(registry)

@@ -79,3 +79,9 @@ def test_a_wrapper_without_the_array_or_without_its_end_is_reported(tmp_path):
     missing, first, (line, cause) = read(tmp_path, "p.jsonl", content, records="items")
     assert (missing, first, line) == ((2, "no array at 'items' (--records)"), (1, "A."), 3)
     assert "the file ends inside" in cause
+
+
+def test_a_wrapper_read_without_the_flag_names_it(tmp_path):
+    wrapper = {"links": [{"href": "next"}], "data": {"articles": [{"body": "One."}]}}
+    [(_, problem)] = read(tmp_path, "a.json", json.dumps(wrapper), {"text": "body"})
+    assert "'data.articles', add --records" in problem

@@ -7,6 +7,9 @@ from typing import Any
 
 import fastavro
 
+# The compiled reader overflows the stack on deep nesting. This one raises, for a few microseconds more.
+from fastavro._read_py import schemaless_reader
+
 
 def decoder(schema: str, imports: Mapping[str, str]) -> Callable[[bytes], Any]:
     """Each record is read with the schema that wrote it, so old and new versions can share a topic."""
@@ -23,7 +26,7 @@ def decoder(schema: str, imports: Mapping[str, str]) -> Callable[[bytes], Any]:
     parsed = fastavro.parse_schema(wrapper, **options)
 
     def decode(payload: bytes) -> Any:
-        record: Any = fastavro.schemaless_reader(stream := io.BytesIO(payload), parsed, None)
+        record: Any = schemaless_reader(stream := io.BytesIO(payload), parsed, None)
         if stream.read(1):
             raise ValueError("bytes are left over")
         return record["value"]
