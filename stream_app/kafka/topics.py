@@ -51,8 +51,12 @@ def _new_topic(kafka: KafkaSettings, name: str) -> NewTopic:
         },
         # A dead letter can be as large as the largest input, plus its headers.
         kafka.dead_letters_topic: {"max.message.bytes": str(8 * 2**20)},
-        # The newest segment is never compacted, so small segments keep a restore short.
-        kafka.changelog_topic: {"cleanup.policy": "compact", "segment.bytes": str(64 * 2**20)},
+        # A restore also reads the newest segment, which is never compacted, and every deletion that is kept.
+        kafka.changelog_topic: {
+            "cleanup.policy": "compact",
+            "segment.bytes": str(64 * 2**20),
+            "delete.retention.ms": "900000",
+        },
     }
     topic = NewTopic(name, partition_count(kafka, name), 1, topic_configs=configs.get(name))
     topic.replication_factor = _BROKER_DEFAULT  # Brokers take this; aiokafka's constructor does not.

@@ -59,6 +59,7 @@ class Worker:
         self._stage = SummarizingStage(
             settings, self._metrics, lambda: self._control.routing, self._signer, self._schemas
         )
+        self._batch_lock = asyncio.Lock()
         self._streams = [self._stream(settings, settings.kafka.documents_topics, self._stage)]
         self._stories = StoryStage(settings, settings.stories, self._metrics) if settings.stories else None
         if self._stories:
@@ -120,7 +121,8 @@ class Worker:
                     self._http_paused_until = began + (time.monotonic() - began) / HTTP_SHARE
 
     def _stream(self, group: GroupSettings, topics: Sequence[str], stage: Stage) -> StreamProcessor:
-        return StreamProcessor(group, topics, self._tracing.wrap(stage, group.group_id), self._metrics)
+        traced = self._tracing.wrap(stage, group.group_id)
+        return StreamProcessor(group, topics, traced, self._metrics, self._batch_lock)
 
     async def _connect(self) -> None:
         """Wait for the broker, but give up on one that keeps hanging up: it wants other security settings."""

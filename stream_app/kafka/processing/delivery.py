@@ -43,6 +43,7 @@ class AtLeastOnce:
         self._consumer = consumer
         self._producer = OrderedProducer(settings.kafka)
         self._uncommitted: Offsets = {}
+        self._commit_lock = asyncio.Lock()
         self._ids: TopicIds = {}
 
     async def take_over(self, partitions: set[TopicPartition], ids: TopicIds) -> Offsets:
@@ -63,8 +64,11 @@ class AtLeastOnce:
         return outputs
 
     async def commit(self) -> None:
-        if self._uncommitted:
-            offsets = {each: (end, _note(each, self._ids)) for each, end in self._uncommitted.items()}
+        """Commit what has been acknowledged so far. Deliveries may go on meanwhile."""
+        async with self._commit_lock:
+            uncommitted = self._uncommitted
+            if not (offsets := {each: (end, _note(each, self._ids)) for each, end in uncommitted.items()}):
+                return
             try:
                 # The client would retry for ever if the topic has been deleted.
                 await asyncio.wait_for(self._consumer.commit(offsets), COMMIT_TIMEOUT_SECONDS)
@@ -73,7 +77,9 @@ class AtLeastOnce:
             except errors.CommitFailedError:
                 log.warning("the group moved on before a commit, so some documents may be summarized twice")
             else:
-                self._uncommitted = {}
+                for partition, (end, _) in offsets.items():
+                    if uncommitted[partition] == end:
+                        del uncommitted[partition]
 
     async def release(self) -> None:
         """Forget the partitions, which the group is about to assign again."""

@@ -24,6 +24,8 @@ from stream_app.kafka.protocol.batches import MAX_FETCH_BYTES, Unreadable
 from stream_app.kafka.settings import GroupSettings
 
 COMMIT_SECONDS = 1
+# Small batches that follow each other within this time are delivered together, in one request.
+PAUSE_AFTER_SECONDS = 0.005
 
 log = logging.getLogger(__name__)
 
@@ -41,14 +43,25 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     _consumer: AIOKafkaConsumer
 
     def __init__(
-        self, settings: GroupSettings, topics: Sequence[str], stage: Stage, metrics: ProcessorMetrics
+        self,
+        settings: GroupSettings,
+        topics: Sequence[str],
+        stage: Stage,
+        metrics: ProcessorMetrics,
+        batch_lock: asyncio.Lock | None = None,
     ) -> None:
+        """The processors of one process share `batch_lock`, so that only one stage runs at a time.
+
+        Otherwise their threads would pass the GIL back and forth at every kernel, and a record in one stage
+        could be blamed for a crash in the other.
+        """
+        self._batch_lock = batch_lock or asyncio.Lock()
         self._settings, self._topics, self._stage, self._metrics = settings, topics, stage, metrics
         self._runner = StageRunner(stage, settings.record_timeout)
         self._assigned: set[TopicPartition] | None = None
         self._pending = _Pending()
         self._pending_added, self._pending_taken = asyncio.Event(), asyncio.Event()
-        # Deliveries, commits, rebalances and stopping never overlap.
+        # Deliveries, rebalances and stopping never overlap.
         self._delivery_lock = asyncio.Lock()
         self._drained = self._has_taken_over = False
         self.behind = False
@@ -69,7 +82,7 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
             heartbeat_interval_ms=500,
             rebalance_timeout_ms=30_000,
             fetch_max_wait_ms=10 if settings.embedded else 50,
-            fetch_max_bytes=2**22,
+            fetch_max_bytes=2**21,
             max_partition_fetch_bytes=2**19,
         )
         try:
@@ -142,6 +155,7 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
             log.info("partitions assigned", extra={"partitions": names})
 
     async def _keep_processing(self) -> None:
+        pause_at = 0.0
         while True:
             if self._input.partitions is None:
                 await self._take_over()
@@ -152,11 +166,15 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
                 generation = self._input.generation
                 if not self._input.waiting:
                     await self._input.fetch()
-                if self._input.waiting:
-                    await self._process_batch()
+                async with self._batch_lock:
+                    if self._input.waiting:
+                        await self._process_batch()
                 if generation == self._input.generation and self._input.partitions:
                     self._add_pending([], self._stage.tick())
-                await asyncio.sleep(0)  # Nothing above has to wait while records are buffered.
+                # Nothing above has to wait while records are buffered, so other tasks must be let in.
+                if time.monotonic() > pause_at:
+                    await asyncio.sleep(0)
+                    pause_at = time.monotonic() + PAUSE_AFTER_SECONDS
 
     async def _process_batch(self) -> None:
         waiting, generation = self._input.waiting, self._input.generation
@@ -228,7 +246,7 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
             async with self._delivery_lock:
                 self.behind = await self._input.measure_lag() > 2 * PAGE_RECORDS
                 await self._delivery.deliver([], await self._input.skipped_offsets())
-                await self._delivery.commit()
+            await self._delivery.commit()
             if not self._watch.missing:
                 self.progress_at = max(self.progress_at, time.monotonic() - self._input.seconds_since_idle())
 
