@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WITH_PARSER := MUSE_STREAM_PARSER=$${MUSE_STREAM_PARSER:-$$(.ci/parser-model)}
 
-.PHONY: demo test test-slow test-bounds lint benchmark golden release-files
+.PHONY: demo test test-slow test-bounds lint soak benchmark golden release-files
 
 demo: .venv/has-product
 	@$(BIN)/muse-stream demo
@@ -24,6 +24,10 @@ golden: .venv/has-ci
 # Run on a release's commit. It stores the files and names that every later release must still accept.
 release-files: .venv/has-ci
 	$(WITH_PARSER) $(BIN)/python -m tests.compatibility.record $$(git rev-parse --short=7 HEAD)
+
+# A million documents in each delivery mode, through three brokers, with faults. FLAGS=--help lists the options.
+soak: .venv/has-test
+	$(BIN)/python -m tests.soak $(FLAGS)
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks $(or $(CORPUS),$(error give your documents: make benchmark CORPUS=news.jsonl)) $(FLAGS)

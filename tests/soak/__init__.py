@@ -1,0 +1,1 @@
+"""A long run through three brokers and three worker processes, with faults. See docs/operations.md."""
