@@ -1,7 +1,6 @@
 """Measures muse-stream on your own documents. Run it on an idle machine; docs/performance.md explains."""
 
 import argparse
-import json
 import os
 import platform
 import sys
@@ -31,10 +30,7 @@ OFFLINE = (
 def _kafka(messages, backlog):
     from benchmarks.kafka import measure
 
-    figures = json.loads(
-        json.dumps(measure(messages, backlog=backlog)), parse_float=lambda x: round(float(x), 2)
-    )
-    print("\n## Apache Kafka\n", json.dumps(figures, indent=2), sep="\n")
+    measure(messages, backlog=backlog)
 
 
 def _quality(paths):
@@ -50,7 +46,7 @@ def main():
         "--only", nargs="+", choices=(*OFFLINE, "kafka", "quality"), default=(*OFFLINE, "kafka")
     )
     parser.add_argument("--any-length", action="store_true", help="not only articles of 300 to 900 words")
-    parser.add_argument("--backlog", type=int, default=200_000, help="documents in the worker's memory run")
+    parser.add_argument("--backlog", type=int, default=50_000, help="documents in the worker's memory run")
     arguments = parser.parse_args()
     sets = read_articles(arguments.corpus, arguments.any_length)
     if not sets:

@@ -1,136 +1,161 @@
 """A worker measured from Kafka to Kafka: python -m benchmarks.kafka CORPUS... [--only PART ...]
 
-Each part is a function that takes a broker's address and returns its figures. `measure` runs them all.
+Each part yields the rows of one table. Rates that are compared are measured in turns, over several rounds.
 """
 
 import argparse
-import itertools
 import json
-import statistics
-import sys
+import random
+import re
+import resource
+import subprocess
+import tempfile
 import threading
 import time
+from itertools import cycle, islice
 from pathlib import Path
+from statistics import median, quantiles
+from typing import NamedTuple
 
+import orjson
+import stopwordsiso
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
-from benchmarks.kafka_rig import DOCUMENTS, Rig, apache_kafka, cpu_seconds, megabytes
+from benchmarks.articles import read_articles
+from benchmarks.kafka_rig import Rig, cpu_seconds, megabytes
+from benchmarks.stories import invented_news
+from benchmarks.timing import print_table, ratio, spread
+from stream_app import Entry
+from stream_app.cli.demo.stories import load_stories
 from stream_app.kafka.topics import DATA_PARTITIONS
-from stream_app.messages.reader import DocumentReader
-from stream_app.messages.summary import encode
-from stream_app.models.model_file import load_model
-from stream_app.pipeline import Pipeline, warm_up
-from stream_app.sources.files import Files
-from tests.fixtures.brokers import wait_for
+from tests.fixtures.brokers import ApacheKafka, consume
 from tests.fixtures.workers import COMMAND
 
-PARTS = ("throughput", "floor", "processes", "latency", "memory", "ready", "swap")
-WARM_UP = 1000
+PARTS = ("throughput", "stories", "latency", "memory", "ready", "swap")
+COUNT, BACKLOG, ROUNDS, WARM_UP = 10_000, 50_000, 3, 1000
+WATCH_ENTRIES = 10_000
 RUN_IN_SECONDS = 5  # The broker compiles its path for small requests meanwhile.
-FLOOR = [sys.executable, "-m", "benchmarks.floor_worker"]
+# With those of the demo's stories, these make twenty languages.
+MORE_LANGUAGES = ("de", "fr", "it", "pt", "nl", "sv", "pl", "fi", "tr")
 
 
-def read_documents(paths):
-    """Each document's id, title and text as JSON bytes, without a corpus's reference summaries."""
-    records = (record.fields() for record in Files().records(paths))
-    kept = ({name: fields[name] for name in ("id", "title", "text") if name in fields} for fields in records)
-    return [json.dumps(fields, ensure_ascii=False).encode() for fields in kept]
+class Cost(NamedTuple):
+    """Seconds for each document."""
+
+    wall: float
+    worker_cpu: float
+    broker_cpu: float
 
 
-def offline_rate(documents, count):
-    """Documents a CPU second in this process, from bytes to bytes: what a worker is held against."""
-    reader, model = DocumentReader(), load_model("default")
-    warm_up(model)
-    rounds = documents * max(1, count // len(documents))
-    began = time.process_time()
-    for document in rounds:
-        encode(Pipeline(model).run(reader.parse(document, 0)).message)
-    return len(rounds) / (time.process_time() - began)
+def throughput(broker, articles, count):
+    documents = list(islice(cycle(articles), count))
+    with Rig(broker) as single, Rig(broker) as double:
+        for rig, processes in ((single, 1), (double, 2)):
+            rig.start_worker("--processes", processes)
+            _take(broker, rig, documents[:WARM_UP])
+        turns = [
+            (_command_cpu(documents), _take(broker, single, documents), _take(broker, double, documents))
+            for _ in range(ROUNDS)
+        ]
+    command, one, two = zip(*turns, strict=True)
+    yield from _against_command("A worker", command, one)
+    yield "One process, documents a second", spread([1 / each.wall for each in one], 0)
+    yield "Two processes, against one", ratio([each.wall for each in one], [each.wall for each in two])
+    shares = [100 * each.broker_cpu / (each.broker_cpu + each.worker_cpu) for each in two]
+    yield "The broker's share of the CPU time with two processes, %", spread(shares, 0)
 
 
-def throughput(address, documents, count, *flags, command=COMMAND):
-    """A warm worker takes a backlog. Its CPU time counts every thread and child."""
-    with Rig(address) as rig:
-        worker = rig.start_worker(*flags, command=command)
-        rig.fill(documents, WARM_UP)
-        wait_for(lambda: worker.metric(DOCUMENTS) >= WARM_UP)
-        stages_before = _stage_seconds(worker)
-        rig.fill(documents, count)
-        cpu, began, before = cpu_seconds(worker), time.perf_counter(), worker.metric(DOCUMENTS)
-        wait_for(lambda: worker.metric(DOCUMENTS) >= WARM_UP + count, seconds=3600, pause=0.25)
-        cpu, seconds, timed = cpu_seconds(worker) - cpu, time.perf_counter() - began, WARM_UP + count - before
-        stages = {name: total - stages_before[name] for name, total in _stage_seconds(worker).items()}
-    return {
-        "documents_per_cpu_second": timed / cpu,
-        "documents_per_second": timed / seconds,
-        "cpu_microseconds": cpu / timed * 1e6,
-        "stage_wall_microseconds": {name: total / count * 1e6 for name, total in stages.items()},
-    }
+def stories(broker, articles, count):
+    """Articles sent again would all be copies, which are cheap. So the news is invented from their words."""
+    words = [word for each in articles for word in re.findall(r"\w+", json.loads(each)["text"].lower())]
+    news = list(islice(invented_news(words), WARM_UP + count // 2 * ROUNDS))
+    names = sorted({name for each in news for name in re.findall(r"[A-Z]\w{6}", each.text)})
+    fields = ("id", "title", "text", "url", "published")
+    documents = (orjson.dumps({name: getattr(each, name) for name in fields}) for each in news)
+    with Rig(broker) as rig:
+        rig.watch(list(map(Entry, random.Random(0).sample(names, min(WATCH_ENTRIES, len(names))))))
+        worker, topic, turns = rig.start_worker("--stories"), rig.kafka.stories_topic, []
+        _take(broker, rig, list(islice(documents, WARM_UP)), topic)
+        for _ in range(ROUNDS):
+            share = list(islice(documents, count // 2))
+            turns.append((_command_cpu(share), _take(broker, rig, share, topic)))
+        hits = worker.metric("muse_stream_watchlist_hits_total")
+    what = f"With stories and {min(WATCH_ENTRIES, len(names)):,} watch entries"
+    yield from _against_command(what, *zip(*turns, strict=True))
+    yield "Documents with a hit, %", f"{100 * hits / len(news):.0f}"
 
 
-def floor(address, documents, count):
-    return throughput(address, documents, count, command=FLOOR)
-
-
-def latency(address, documents, rate, seconds=10):
-    """From when a document is due to be sent until a consumer has its summary, after a run-in."""
-    run_in, count, delays = int(rate * RUN_IN_SECONDS), int(rate * (seconds + RUN_IN_SECONDS)), []
-    with Rig(address) as rig:
-        rig.start_worker()
-        consumer = Consumer({"bootstrap.servers": address, "group.id": "unused", "enable.auto.commit": False})
+def latency(broker, articles, count, seconds=15):
+    """From when a document is due to be sent until a consumer has its summary, at half of the top rate."""
+    with Rig(broker) as rig:
+        worker = rig.start_worker()
+        _take(broker, rig, list(islice(cycle(articles), WARM_UP)))
+        rate = 0.5 / _take(broker, rig, list(islice(cycle(articles), count))).wall
+        consumer = Consumer({"bootstrap.servers": broker.address, "group.id": "unused"})
         rig.callback(consumer.close)
-        topic = rig.kafka.summaries_topic
-        consumer.assign(
-            [TopicPartition(topic, number, OFFSET_BEGINNING) for number in range(DATA_PARTITIONS)]
-        )
-        sender = threading.Thread(target=_send_steadily, args=(rig, documents, rate, count))
+        topic, delays = rig.kafka.summaries_topic, []
+        consumer.assign([TopicPartition(topic, n, OFFSET_BEGINNING) for n in range(DATA_PARTITIONS)])
+        for _ in range(rig.sent):
+            _next_record(consumer)
+        documents = list(islice(cycle(articles), int(rate * (RUN_IN_SECONDS + seconds))))
+        sender = threading.Thread(target=_send_steadily, args=(rig, documents, rate))
+        cpu = cpu_seconds(worker.process)
         sender.start()
-        while len(delays) < count:
-            if (record := consumer.poll(60)) is None:
-                raise TimeoutError("the summaries stopped coming")
-            delays.append(time.perf_counter() - float(dict(record.headers())["due"]))
+        for _ in documents:
+            due = float(dict(_next_record(consumer).headers())["due"])
+            delays.append(time.perf_counter() - due)
         sender.join()
-    percentiles = statistics.quantiles(delays[run_in:], n=100)
-    return {"documents_per_second": rate, "p50_ms": percentiles[49] * 1e3, "p99_ms": percentiles[98] * 1e3}
+        cpu = cpu_seconds(worker.process) - cpu
+    percentiles = quantiles(delays[int(rate * RUN_IN_SECONDS) :], n=100)
+    yield (
+        f"Latency at half of full load ({rate:,.0f} a second), ms",
+        f"p50 {percentiles[49] * 1e3:.1f}, p99 {percentiles[98] * 1e3:.1f}",
+    )
+    yield "The worker's use of a core at that load, %", f"{100 * cpu / (RUN_IN_SECONDS + seconds):.0f}"
 
 
-def memory(address, documents, count):
-    """Resident megabytes while one worker takes a backlog: the peak, and the highest in each fifth."""
-    fifths = [0.0] * 5
-    with Rig(address) as rig:
-        rig.fill(documents, count)
-        worker, done = rig.start_worker(), 0
-        while done < count:
-            fifth = int(5 * done / count)
-            fifths[fifth] = max(fifths[fifth], megabytes(worker))
-            time.sleep(0.2)
-            assert worker.process.poll() is None, worker.log
-            done = worker.metric(DOCUMENTS)
-    return {"documents": count, "peak_mb": max(fifths), "mb_by_fifth": fifths}
+def memory(broker, articles, backlog):
+    """A text made of a language's stop words loads all that a real text in it would."""
+    chance, texts = random.Random(0), [story["text"] for story in load_stories()]
+    for language in MORE_LANGUAGES:
+        words = sorted(stopwordsiso.stopwords(language))
+        texts.append(" ".join(f"{' '.join(chance.sample(words, 15)).capitalize()}." for _ in range(30)))
+    others, fifths = [json.dumps({"text": text}).encode() for text in texts], [0.0] * 5
+    with Rig(broker) as rig:
+        worker, topic = rig.start_worker(), rig.kafka.summaries_topic
+        rig.fill(others)
+        summaries = [json.loads(record.value) for record in consume(rig.kafka, topic, len(others))]
+        rig.fill(islice(cycle([*articles, *others]), backlog))
+        while (done := rig.count(topic)) < rig.sent:
+            fifth = 5 * done // rig.sent
+            fifths[fifth] = max(fifths[fifth], megabytes(worker.process))
+            time.sleep(0.1)
+    languages = len({each["language"] for each in summaries if "language" in each})
+    yield (
+        f"Peak memory with {languages} languages, in each fifth of {backlog:,} documents, MB",
+        ", ".join(f"{each:.0f}" for each in fifths),
+    )
 
 
-def ready(address, starts=5):
-    """From the command to /readyz, with the kernels on disk."""
+def ready(broker, starts=3):
     seconds = []
-    with Rig(address) as rig:
-        for _ in range(starts + 1):
+    with Rig(broker) as rig:
+        for _ in range(starts):
             began = time.perf_counter()
             worker = rig.start_worker()
             seconds.append(time.perf_counter() - began)
             worker.stop()
-    return {"median_seconds": statistics.median(seconds[1:]), "slowest_seconds": max(seconds[1:])}
+    yield "From the command to /readyz, s", spread(seconds)
 
 
-def swap(address, documents, count, workers=2, swaps=20):
-    """From producing a model until every worker names it in /readyz, while they all have a backlog."""
-    seconds = []
-    with Rig(address) as rig:
-        fleet, producer = [rig.start_worker() for _ in range(workers)], rig.producer(**{"linger.ms": 0})
-        sent = 0
+def swap(broker, articles, count, swaps=20):
+    """From producing a model until both workers name it in /readyz, while they have a backlog."""
+    milliseconds = []
+    with Rig(broker) as rig:
+        fleet, producer = [rig.start_worker() for _ in range(2)], rig.producer(**{"linger.ms": 0})
         for number in range(swaps):
-            if sent - sum(worker.metric(DOCUMENTS) for worker in fleet) < count / 2:
-                rig.fill(documents, count)
-                sent += count
+            if rig.sent - rig.count(rig.kafka.summaries_topic) < count / 2:
+                rig.fill(islice(cycle(articles), count))
             model = {"format": 1, "name": f"swap-{number}", "weights": {"POS_F": 1, "TF": 1, "KEY_PR": 1}}
             began = time.perf_counter()
             producer.produce(
@@ -139,49 +164,70 @@ def swap(address, documents, count, workers=2, swaps=20):
             for worker in fleet:
                 while not worker.wait_ready()["model"].startswith(f"{model['name']}@"):
                     time.sleep(0.005)
-            seconds.append(time.perf_counter() - began)
-    return {
-        "workers": workers,
-        "median_ms": statistics.median(seconds) * 1e3,
-        "slowest_ms": max(seconds) * 1e3,
-    }
+            milliseconds.append((time.perf_counter() - began) * 1e3)
+    yield "From a model's message until two busy workers run it, ms", spread(milliseconds, 0)
 
 
-def measure(documents, parts=PARTS, count=30_000, backlog=200_000):
-    """The figures of the parts, by name. `documents` are JSON bytes."""
-    figures = {}
-    with apache_kafka() as address:
-        if {"throughput", "processes", "latency"} & set(parts):
-            one = figures["throughput"] = throughput(address, documents, count)
-            offline = one["offline_documents_per_cpu_second"] = offline_rate(documents, count // 3)
-            one["share_of_offline"] = one["documents_per_cpu_second"] / offline
-        if "floor" in parts:
-            figures["floor"] = floor(address, documents, count)
-        if "processes" in parts:
-            two = figures["processes"] = throughput(address, documents, count, "--processes", 2)
-            two["cpu_against_one_process"] = two["cpu_microseconds"] / one["cpu_microseconds"]
-        if "latency" in parts:
-            figures["latency"] = latency(address, documents, one["documents_per_second"] / 2)
-        if "memory" in parts:
-            figures["memory"] = memory(address, documents, backlog)
-        if "ready" in parts:
-            figures["ready"] = ready(address)
-        if "swap" in parts:
-            figures["swap"] = swap(address, documents, count)
-    return figures
+def measure(articles, parts=PARTS, count=COUNT, backlog=BACKLOG):
+    """Prints the table. `articles` are JSON bytes."""
+    with tempfile.TemporaryDirectory() as folder, ApacheKafka(Path(folder)) as broker:
+        rows = {
+            "throughput": throughput(broker, articles, count),
+            "stories": stories(broker, articles, count),
+            "latency": latency(broker, articles, count),
+            "memory": memory(broker, articles, backlog),
+            "ready": ready(broker),
+            "swap": swap(broker, articles, count),
+        }
+        print_table("Kafka to Kafka", ["What", "Figure"], [row for part in parts for row in rows[part]])
 
 
-def _stage_seconds(worker):
-    samples = (sample for sample in worker.samples() if sample.name == "muse_stream_stage_seconds_total")
-    return {sample.labels["stage"]: sample.value for sample in samples}
+def _take(broker, rig, documents, topic=None):
+    """What it costs the rig's worker to turn a backlog into records on `topic`."""
+
+    def clocks():
+        return time.perf_counter(), cpu_seconds(rig.workers[0].process), cpu_seconds(broker.process)
+
+    topic = topic or rig.kafka.summaries_topic
+    rig.fill(documents)
+    before = clocks()
+    rig.wait_for_all(topic)
+    return Cost(*((end - start) / len(documents) for start, end in zip(before, clocks(), strict=True)))
 
 
-def _send_steadily(rig, documents, rate, count):
+def _command_cpu(documents):
+    """The CPU seconds of `muse-stream summarize` for each document, without those of its start."""
+
+    def run(lines):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        command = [*COMMAND, "summarize", "--jobs", "1"]
+        subprocess.run(command, input=b"\n".join(lines), stdout=subprocess.DEVNULL, check=True)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    return (run(documents) - run(documents[:10])) / (len(documents) - 10)
+
+
+def _against_command(what, command, costs):
+    worker = [each.worker_cpu for each in costs]
+    yield f"{what}: documents per CPU second", spread([1 / each for each in worker], 0)
+    yield (
+        f"That rate against the command's {1 / median(command):,.0f} on the same documents, %",
+        ratio([100 * each for each in command], worker, 0),
+    )
+
+
+def _next_record(consumer):
+    if (record := consumer.poll(60)) is None:
+        raise TimeoutError("the summaries stopped coming")
+    return record
+
+
+def _send_steadily(rig, documents, rate):
     # With no limit in flight, a slow moment queues one request a document, and it is the load that lags.
     producer, topic = rig.producer(**{"linger.ms": 1, "max.in.flight": 1}), rig.kafka.documents_topics[0]
     producer.list_topics(topic)
     began = time.perf_counter()
-    for number, document in zip(range(count), itertools.cycle(documents)):
+    for number, document in enumerate(documents):
         due = began + number / rate
         time.sleep(max(0, due - time.perf_counter()))
         producer.produce(topic, document, b"document-%d" % number, headers={"due": repr(due)})
@@ -193,13 +239,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", nargs="+", type=Path)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--count", type=int, default=30_000, help="documents in a throughput run")
-    parser.add_argument("--backlog", type=int, default=200_000, help="documents in the memory run")
+    parser.add_argument("--count", type=int, default=COUNT, help="documents in a round")
+    parser.add_argument("--backlog", type=int, default=BACKLOG, help="documents in the memory run")
     arguments = parser.parse_args()
-    figures = measure(read_documents(arguments.corpus), arguments.only, arguments.count, arguments.backlog)
-    print(
-        json.dumps(json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 2)), indent=2)
-    )
+    articles = next(iter(read_articles(arguments.corpus).values()))
+    measure(articles, arguments.only, arguments.count, arguments.backlog)
 
 
 if __name__ == "__main__":
