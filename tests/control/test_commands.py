@@ -69,7 +69,7 @@ def test_a_change_creates_the_control_topic_and_a_question_does_not(apache_kafka
 
 
 def test_text_from_the_topics_stays_text_on_a_terminal(capsys, monkeypatch):
-    monkeypatch.setattr(control_tables, "_printed_json", lambda *_: False)
+    monkeypatch.setattr(control_tables, "printed_json", lambda *_: False)
     hostile = "[red]\x1b[2J"
     control_tables.show_history([HistoryEntry(0, 2**63 - 1, "activate x", hostile)], as_json=False)
     workers = [WorkerStatus(worker=name, control_offset=0, model=hostile, warnings=["gap"]) for name in "ab"]

@@ -37,7 +37,7 @@ def test_routes_canary_shadow_and_watchlist_show_in_the_output(broker, start_wor
             await admin.publish(model_file("last"))
             await admin.route("script", "Hebr", "textrank")
             await admin.canary("last", 0.5)
-            await admin.shadow("lead")
+            await admin.shadow("last")
             await admin.wait(await admin.set_watchlist(["Ada Quill"]), timeout=120)
 
     async def shadow():
