@@ -19,7 +19,7 @@ _LATER = (
 
 
 def warm_up_stories(model: Model, encoder: Encoder | None = None, summary_only: bool = False) -> None:
-    """Runs a report, its copy, a later report and an update through an engine, and restores that."""
+    """Runs a report, its copy, a later report, an update and a roundup through an engine, and restores it."""
     pipeline = Pipeline(model, summary_only=summary_only)
     engine, saved = StoryEngine(StorySettings()), SavedState()
     for name, title, text in (
@@ -27,6 +27,7 @@ def warm_up_stories(model: Model, encoder: Encoder | None = None, summary_only: 
         ("copy", "Tarn bridge closed", _FIRST),
         ("later", None, _LATER),
         ("later", None, f"{_LATER} The school stays open."),
+        ("roundup", None, f"{_FIRST} {_LATER}"),
     ):
         summarized = pipeline.run(Document.checked({"id": name, "title": title, "text": text}))
         for change in engine.add(make_signature(summarized, encoder=encoder)).changes:
