@@ -132,7 +132,7 @@ def test_a_built_in_model_keeps_its_id_through_the_log(name):
 def test_the_examples_in_the_docs_are_valid():
     page = (ROOT / "docs/rollouts.md").read_text(encoding="utf-8")
     messages, status = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
-    assert len({parse_control(line.encode()).type for line in messages.splitlines()}) == 7
+    assert len({parse_control(line.encode()).type for line in messages.splitlines()}) == 8
     assert WorkerStatus.model_validate_json(status).model_fields_set == WorkerStatus.model_fields.keys()
 
 
