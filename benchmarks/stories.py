@@ -6,15 +6,14 @@ and it gets invented names. A tenth of the documents follow up a recent story, a
 
 import argparse
 import json
+import math
 import multiprocessing
 import pickle
 import random
 import re
-import resource
 import tempfile
 import time
 from collections import deque
-from itertools import count, islice
 from pathlib import Path
 
 from benchmarks.articles import read_articles
@@ -28,21 +27,22 @@ from stream_app.stories.settings import StorySettings
 from stream_app.stories.signatures.builder import make_signature
 from stream_app.stories.signatures.signature import Signature
 from stream_app.stories.state.records import SavedState
+from stream_app.worker.stories.warm_up import warm_up_stories
 
 SENTENCES, WORDS, NAMES = 18, 19, 8
 FOLLOW_UPS, COPIES = 0.1, 0.1
 BATCH, TIMED_BATCHES = 500, 8
 
 
-def invented_news(words):
-    chance, recent = random.Random(0), deque(maxlen=300)
+def invented_news(words, batch):
+    chance, recent = random.Random(batch), deque(maxlen=300)
 
     def sentence(names):
         chosen = chance.choices(words, k=WORDS - 3) + chance.sample(names, 2) + [str(chance.randrange(500))]
         chance.shuffle(chosen)
         return f"The {' '.join(chosen)}."
 
-    for number in count():
+    for number in range(batch * BATCH, (batch + 1) * BATCH):
         kind = chance.random() if recent else 1
         if kind < COPIES:
             names, sentences = chance.choice(recent)
@@ -61,45 +61,81 @@ def invented_news(words):
         )
 
 
+def sign_batch(job):
+    pipeline = Pipeline(load_model())
+    return [make_signature(pipeline.run(each)).encode() for each in invented_news(*job)]
+
+
+def write_signatures(words, stories, path):
+    """Made beforehand on every core, since that takes longer than all that is timed."""
+    batches = math.ceil(stories / (1 - COPIES - FOLLOW_UPS) / BATCH) + 2
+    with multiprocessing.Pool() as pool, path.open("wb") as file:
+        for values in pool.imap(sign_batch, ((words, batch) for batch in range(batches)), chunksize=4):
+            pickle.dump(values, file)
+
+
+def read_batches(path):
+    with path.open("rb") as file:
+        while file.peek():
+            yield pickle.load(file)
+
+
 def peak_megabytes():
-    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)
+    """Unlike `ru_maxrss`, this leaves out what the parent process held."""
+    return round(int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6)
 
 
-def grow(words, stories, changelog):
-    """Times decoding a signature, adding it and encoding the event, at a tenth of the stories and at all."""
-    engine, pipeline, news = StoryEngine(StorySettings()), Pipeline(load_model()), invented_news(words)
-    costs, rows, written = deque(maxlen=TIMED_BATCHES), [], 0
-    for goal in (stories // 10, stories):
-        while len(engine.store.stories) < goal and not engine.evicted:
-            values = [make_signature(pipeline.run(each)).encode() for each in islice(news, BATCH)]
-            changes, began = [], time.process_time()
-            for value in values:
-                outcome = engine.add(Signature.decode(value))
-                exact_json.dumps(outcome.event)
-                changes += outcome.changes
-            costs.append((time.process_time() - began) / BATCH)
+def run_stage(engine, values):
+    """What the worker does with each signature. Returns the changes, and the CPU seconds for each."""
+    changes, began = [], time.process_time()
+    for value in values:
+        outcome = engine.add(Signature.decode(value))
+        exact_json.dumps(outcome.event)
+        changes += outcome.changes
+    return changes, (time.process_time() - began) / len(values)
+
+
+def grow(stories, signatures, changelog):
+    """Gives the rate over the last batches before a tenth of the stories, and before all."""
+    warm_up_stories(load_model())
+    engine, costs, rows = StoryEngine(StorySettings()), deque(maxlen=TIMED_BATCHES), []
+    store, batches = engine.store, read_batches(signatures)
+    with changelog.open("wb") as file:
+        for goal in (stories // 10, stories):
+            for values in batches:
+                changes, cost = run_stage(engine, values)
+                costs.append(cost)
+                pickle.dump(changes, file)
+                if len(store.stories) >= goal:
+                    break
             written = sum(len(key) + len(value or b"") for key, value in changes) // BATCH
-            pickle.dump(changes, changelog)
-        store, rate = engine.store, round(len(costs) / sum(costs))
-        memory = f"{peak_megabytes()} ({store.memory / 1e6:.0f})"
-        rows.append((len(store.stories), len(store.documents), rate, memory, len(values[0]), written))
+            rate, memory = round(len(costs) / sum(costs)), f"{peak_megabytes()} ({store.memory / 1e6:.0f})"
+            rows.append((len(store.stories), len(store.documents), rate, memory, len(values[0]), written))
     head = ("Stories", "Documents", "A second", "Peak MB (estimate)", "Signature bytes", "Changelog bytes")
     print_table("The story stage", head, rows)
 
 
-def restore(path):
+def restore(changelog):
     began, saved = time.process_time(), SavedState()
-    with Path(path).open("rb") as changelog:
-        while changelog.peek():
-            for key, value in pickle.load(changelog):
-                saved.apply(key, value)
+    for changes in read_batches(changelog):
+        for key, value in changes:
+            saved.apply(key, value)
     stories = len(StoryEngine(StorySettings(), saved).store.stories)
     print(f"\nRestored {stories:,} stories in {time.process_time() - began:.1f} s and {peak_megabytes()} MB.")
 
 
-def build(words, stories, path):
-    with Path(path).open("wb") as changelog:
-        grow(words, stories, changelog)
+def time_articles(articles):
+    pipeline, documents = Pipeline(load_model()), [Document(**article) for article in articles]
+    warm_up_stories(pipeline.model)
+    summarized = [pipeline.run(document) for document in documents]
+    values = [make_signature(each).encode() for each in summarized]
+    costs = (
+        seconds_each(pipeline.run, documents),
+        seconds_each(make_signature, summarized),
+        run_stage(StoryEngine(StorySettings()), values)[1],
+    )
+    head = ("Summary", "Signature", "Story stage")
+    print_table("Microseconds for one of the corpus's articles", head, [[round(1e6 * x) for x in costs]])
 
 
 def main():
@@ -109,16 +145,12 @@ def main():
     arguments = parser.parse_args()
     articles = [json.loads(each) for each in next(iter(read_articles(arguments.corpus).values()))]
     words = [word for article in articles for word in re.findall(r"\w+", article["text"].lower())]
-    pipeline, documents = Pipeline(load_model()), [Document(**article) for article in articles]
-    summarized = [pipeline.run(document) for document in documents]
-    make_signature(summarized[0])
-    summary, signature = seconds_each(pipeline.run, documents), seconds_each(make_signature, summarized)
-    print(
-        f"An article's summary takes {summary * 1e6:.0f} µs, and its signature {signature * 1e6:.0f} µs more."
-    )
-    # Each part has a process of its own, so that the peak memory is that part's.
-    with tempfile.NamedTemporaryFile() as file:
-        for job, values in ((build, (words, arguments.stories, file.name)), (restore, (file.name,))):
+    time_articles(articles)
+    with tempfile.TemporaryDirectory() as folder:
+        signatures, changelog = Path(folder, "signatures"), Path(folder, "changelog")
+        write_signatures(words, arguments.stories, signatures)
+        # Each part has a process of its own, so that the peak memory is that part's.
+        for job, values in ((grow, (arguments.stories, signatures, changelog)), (restore, (changelog,))):
             process = multiprocessing.get_context("spawn").Process(target=job, args=values)
             process.start()
             process.join()

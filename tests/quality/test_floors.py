@@ -45,6 +45,12 @@ BOUNDS = {
         (r"([\d.]+)% faulty", "<=", 0.5),
         (r"(\d+)% of the budget", ">=", 82),
     ],
+    "stories.py clusters data/stories": [
+        (r"gvc.en +\d+ +([\d.]+)", ">=", 94),
+        (r"meantime.* ([\d.]+)", ">=", 94),
+        (r"wikinews.* ([\d.]+)", ">=", 70),
+        (r"itn.* ([\d.]+)", ">=", 41),
+    ],
     "grammar.py data/trees/test": [
         (r"well-formed ([\d.]+)", ">=", 64),
         (r"garbled ([\d.]+)", "<=", 14.5),

@@ -162,6 +162,19 @@ def test_a_later_figure_replaces_an_earlier_one_in_summary_and_headline():
     assert event["summary"].count("schools") == event["summary"].count("Tarn") == 1
 
 
+def test_an_interim_state_does_not_outlive_a_later_report():
+    state = " The harbour pilot of Port Eldon is in a critical condition at the Tarn river hospital."
+    first = edited(TOLL, "police said.", f"police said.{state}")
+    later = {"text": "The harbour pilot hurt by Storm Brenna in Port Eldon died.", "published": "2026-03-04"}
+    before, after = follow(first, later)
+    assert after["size"] == 2 and "critical" in before["summary"] and "critical" not in after["summary"]
+
+
+def test_spare_room_is_not_filled_with_a_sign_off():
+    event = follow(TOLL, edited(LATER_TOLL, "evening.", "evening. Noor Quill reports from the Tarn."))[-1]
+    assert event["size"] == 2 and "reports" not in event["summary"]
+
+
 def test_a_date_in_a_later_lead_replaces_no_figure():
     text = "Port Eldon will mourn the victims of Storm Brenna on 9 March 2026, Mayor Ilse Varga said."
     assert "12 people" in follow(TOLL, {"text": text, "published": "2026-03-03"})[-1]["summary"]

@@ -58,13 +58,12 @@ def make_signature(
     text, summary = summarized.analyzed.text, summarized.message
     count = max(1, int(text.sentence_ends[:MAX_SENTENCES].searchsorted(MAX_CHARS, "right")))
     flags, first_words = text.sentence_flags[:count], text.first_words[: count + 1]
-    terms = describe_terms(text)
+    terms, title = describe_terms(text), collapse(text.title)
     # A story needs a headline even where `summary_only` has written none.
-    headline = summary["headline"] or collapse(text.title) or collapse(summary["sentences"][0]["text"])
-    is_title = headline == collapse(text.title)
+    headline = summary["headline"] or title or collapse(summary["sentences"][0]["text"])
     table = _sentence_table(summarized, count)
-    table[0, FLAGS] = TITLE * is_title
-    headline_terms = text.title_terms if is_title else _terms_of(headline, text)
+    table[0, FLAGS] = TITLE * title.startswith(headline)  # A site's name may have been cut off.
+    headline_terms = text.title_terms if headline == title else _terms_of(headline, text)
     tokens = read_tokens(text.arrays, terms, headline_terms, table)
     features, main_names = read_features(terms, text.title_terms, text.terms, first_words, flags)
     digest = blake2b(f"{text.title}\0{text.source}".encode(), digest_size=8).digest()

@@ -8,18 +8,18 @@ from stream_app.stories.arrays import Keys, mix, signed, sort_distinct
 from stream_app.stories.signatures.signature import (
     FEATURE,
     FLAGS,
-    FORECAST,
     HASH,
     KIND,
     NAME,
     NEGATION,
     PAIR,
+    PROVISIONAL,
     START,
     STEM,
     TOKENS_END,
     WEIGHT,
 )
-from stream_app.stories.signatures.terms import IS_FORECAST, SOUND, TOKEN, Terms
+from stream_app.stories.signatures.terms import IS_PROVISIONAL, SOUND, TOKEN, Terms
 from stream_app.text.analysis import BOILERPLATE, TextArrays
 
 SKETCH_SIZE = 64
@@ -40,7 +40,7 @@ def read_tokens(text: TextArrays, terms: Terms, headline: Ints, table: Ints) -> 
     tokens = np.empty(len(headline) + text.first_words[len(table) - 1], np.uint32)
     count = 0
     for term in headline:
-        table[0, FLAGS] |= FORECAST * terms[IS_FORECAST, term]
+        table[0, FLAGS] |= PROVISIONAL * terms[IS_PROVISIONAL, term]
         if terms[TOKEN, term]:
             tokens[count] = terms[TOKEN, term]
             count += 1
@@ -51,7 +51,7 @@ def read_tokens(text: TextArrays, terms: Terms, headline: Ints, table: Ints) -> 
             for place in range(text.word_starts[word], text.word_ends[word]):
                 digest = (digest * 1_000_003 + int(text.codes[place])) & 0x7FFFFFFFFFF
             if text.word_starts[word] >= table[row, START]:
-                table[row, FLAGS] |= FORECAST * terms[IS_FORECAST, text.terms[word]]
+                table[row, FLAGS] |= PROVISIONAL * terms[IS_PROVISIONAL, text.terms[word]]
                 tokens[count] = terms[TOKEN, text.terms[word]]
                 count += tokens[count] != 0
         table[row, TOKENS_END], table[row, HASH] = count, mix(digest, 0) >> 1

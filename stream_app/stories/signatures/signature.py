@@ -31,7 +31,7 @@ CHOSEN = 4  # is in the document's own summary
 UNFINISHED = 8  # ends without a stop, perhaps in the middle of a word
 TITLE = 16  # the headline is the document's own title
 LEAD = 32  # says what happened
-FORECAST = 64
+PROVISIONAL = 64  # is a forecast, or says how things stand for now
 
 EMBEDDING_SCALE = 300  # the length of an embedding, whose components are signed bytes
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stream_app.jit.compiler import Hashes, Ints, kernel, kernel_helper
 from stream_app.stories.arrays import mix, signed
-from stream_app.stories.signatures.forecasts import FORECAST_WORDS
+from stream_app.stories.signatures.provisional import FORECAST_WORDS, INTERIM_WORDS
 from stream_app.stories.signatures.signature import DATE, NAME, NEGATION, NUMBER, STEM, WORD
 from stream_app.text import analysis
 from stream_app.text.analysis import AnalyzedText, TextArrays
@@ -17,7 +17,7 @@ from stream_app.text.analyzer import analyze
 from stream_app.text.unicode.characters import PADDING
 
 # The rows of the table that `describe_terms` returns. A function word has no token, which is written 0.
-TOKEN, SOUND, IS_FORECAST = range(3)
+TOKEN, SOUND, IS_PROVISIONAL = range(3)
 Terms = NDArray[np.int64]
 
 _CASED_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn")
@@ -31,7 +31,7 @@ _SOUND_OF = np.array(
 )
 # "One" is left out, since most languages also use it as an article or a pronoun.
 _SPELLED_NUMBERS = (*range(2, 21), *range(30, 100, 10))
-_WEEKDAY, _MONTH, _FORECAST_WORD = -1, -2, -3
+_WEEKDAY, _MONTH, _PROVISIONAL_WORD = -1, -2, -3
 _FIRST_YEAR, _LAST_YEAR = 1900, 2100
 _HASH = STEM ^ DATE
 _POSSIBLE_NAME, _SURE_NAME, _SHORT_TEXT_WORDS = 1, 2, 50
@@ -64,8 +64,9 @@ def _latin_letters() -> Hashes:
 
 @cache
 def _listed_words(language: str) -> tuple[Hashes, Ints]:
-    """The hashes of a language's number words with their values, and of its calendar and forecast words."""
-    words = dict.fromkeys(FORECAST_WORDS.get(language, "").split(), _FORECAST_WORD)
+    """The hashes of a language's number words with their values, and its calendar and provisional words."""
+    provisional = f"{FORECAST_WORDS.get(language, '')} {INTERIM_WORDS.get(language, '')}"
+    words = dict.fromkeys(provisional.split(), _PROVISIONAL_WORD)
     if language:
         for pattern, kind in (("{n,date,EEEE}", _WEEKDAY), ("{n,date,MMM MMMM}", _MONTH)):
             calendar = MessageFormat(pattern, language)
@@ -148,7 +149,7 @@ def _describe(
         for entry in range(len(listed[0])):
             if listed[0][entry] == text.term_hashes[term]:
                 value = listed[1][entry]
-        first, terms[IS_FORECAST, term] = codes[start], value == _FORECAST_WORD
+        first, terms[IS_PROVISIONAL, term] = codes[start], value == _PROVISIONAL_WORD
         if value > 0:
             terms[TOKEN, term] = mix(value, 0) & _HASH | NUMBER
         elif first < 0x10000 and ord("0") <= signed(letters[first]) <= ord("9"):

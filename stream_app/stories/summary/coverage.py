@@ -21,6 +21,7 @@ from stream_app.stories.signatures.signature import (
     REACH,
     STEM,
     TITLE,
+    UNFINISHED,
     WORDS,
 )
 from stream_app.stories.summary.outdated import Pool
@@ -31,11 +32,16 @@ _EARLY_CONCEPT, _PAIR_WEIGHT, _UNSHARED_WEIGHT = 2.0, 0.7, 0.08
 _LENGTH_POWER = 0.7
 # What a passage gains as its document's first, as the summary's opening, and after the one before it.
 _EARLY_PASSAGE, _OPENING_BONUS, _FOLLOWING_BONUS = 1.5, 3.0, 1.15
-_TITLE_BONUS = 1.5
+_TITLE_BONUS = 2.0
 # A passage is told already if the summary has this share of its words, or the second share and a figure.
 _TOLD_SHARE, _TOLD_SHARE_WITH_FIGURE = 0.5, 0.42
+# Every lead tells the event again, often in other words, so it takes a smaller share.
+_LEAD_ALLOWANCE = 0.1
 # Beyond a document's first sentences, a passage needs this share of words that others use too.
 _LEAD_SENTENCES, _SUPPORTED_SHARE = 3, 0.22
+# What fills the last of the room is often a sign-off or a pointer, and those have fewer words than this.
+_FEWEST_TOKENS = 6
+_ATTEMPTS = 3
 
 
 class Concepts(NamedTuple):
@@ -97,26 +103,79 @@ def _is_supported(pool: Pool, concepts: Concepts, row: int) -> bool:
 
 
 @kernel_helper
+def _mark_slight(pool: Pool, first: int, last: int, is_slight: Ints) -> None:
+    """Marks a document's short passages, and those that alone lack a stop, as a link's text does."""
+    has_stops = False
+    for row in range(first, last):
+        has_stops |= pool.table[row, FLAGS] & UNFINISHED == 0
+    for row in range(first, last):
+        is_short = pool.first_tokens[row + 1] - pool.first_tokens[row] < _FEWEST_TOKENS
+        is_slight[row] = is_short or (has_stops and pool.table[row, FLAGS] & UNFINISHED > 0)
+
+
+@kernel_helper
+def _cover(pool: Pool, concepts: Concepts, covered: Ints, row: int, change: int) -> None:
+    for place in range(pool.first_tokens[row], pool.first_tokens[row + 1]):
+        covered[concepts.slots[place, 0]] += change
+        covered[concepts.slots[place, 1]] += change
+
+
+@kernel_helper
 def _gain(pool: Pool, concepts: Concepts, covered: Ints, row: int) -> float:
     """The weight that a passage adds, or -1 if the summary has told it."""
     first, last = pool.first_tokens[row], pool.first_tokens[row + 1]
     gain, told, has_told_figure = 0.0, 0, False
     for place in range(first, last):
         stem, pair = concepts.slots[place, 0], concepts.slots[place, 1]
-        gain += concepts.weights[stem] * (1 - covered[stem]) + concepts.weights[pair] * (1 - covered[pair])
-        told += covered[stem]
+        gain += concepts.weights[stem] * (covered[stem] == 0) + concepts.weights[pair] * (covered[pair] == 0)
+        told += covered[stem] > 0
         has_told_figure |= covered[stem] > 0 and pool.tokens[place] & KIND == NUMBER
-    return (
-        -1 if told >= (_TOLD_SHARE_WITH_FIGURE if has_told_figure else _TOLD_SHARE) * (last - first) else gain
-    )
+    share = _TOLD_SHARE_WITH_FIGURE if has_told_figure else _TOLD_SHARE
+    share -= _LEAD_ALLOWANCE * (pool.table[row, POSITION] == 0)
+    return -1 if told >= share * (last - first) else gain
 
 
-@kernel
 def choose_passages(
     pool: Pool, concepts: Concepts, recency: Floats, outdated: Ints, limits: tuple[int, int, int]
 ) -> Ints:
     """Each row's turn in the choosing, from 1, or 0. `limits` are of words, characters and sentences."""
-    table = pool.table
+    excluded = outdated.copy()
+    # Later choices can between them tell all that an earlier one did. Its room is then filled again.
+    for _ in range(_ATTEMPTS):
+        turns, covered = _choose_greedily(pool, concepts, recency, excluded, limits)
+        if not _drop_retold(pool, concepts, covered, turns, excluded):
+            break
+    return turns
+
+
+@kernel
+def _drop_retold(pool: Pool, concepts: Concepts, covered: Ints, turns: Ints, excluded: Ints) -> bool:
+    """Excludes the chosen passages that the others tell, oldest first. Returns whether there were any."""
+    stays = np.zeros(len(turns), np.bool_)
+    for row in range(len(turns)):
+        stays[row] |= turns[row] == 1
+        for bit in range(31 * (turns[row] > 0)):
+            if bit != REACH and pool.table[row, NEEDS] >> bit & 1:
+                stays[row + bit - REACH] = True
+    found = False
+    for row in range(len(turns)):
+        if turns[row] and not stays[row]:
+            _cover(pool, concepts, covered, row, -1)
+            if _gain(pool, concepts, covered, row) < 0:
+                turns[row], excluded[row], found = 0, 1, True
+            else:
+                _cover(pool, concepts, covered, row, 1)
+    return found
+
+
+@kernel
+def _choose_greedily(
+    pool: Pool, concepts: Concepts, recency: Floats, excluded: Ints, limits: tuple[int, int, int]
+) -> tuple[Ints, Ints]:
+    """The turns, and how often the chosen passages have each concept."""
+    table, is_slight = pool.table, np.zeros(len(pool.table), np.int32)
+    for document in range(len(recency)):
+        _mark_slight(pool, pool.first_rows[document] + 1, pool.first_rows[document + 1], is_slight)
     # Each passage pays for a joining space, which the last does not need.
     words_left, chars_left, sentences_left = limits[0], limits[1] + 1, limits[2]
     turns, covered = np.zeros(len(table), np.int32), np.zeros(len(concepts.weights), np.int32)
@@ -136,7 +195,8 @@ def choose_passages(
                         added = _gain(pool, concepts, covered, member)
                         gain += added
                         fits = words <= words_left and chars <= chars_left and sentences <= sentences_left
-                        is_candidate[row] = fits and added >= 0 and not outdated[member]
+                        is_unfit = excluded[member] or (turn > 1 and is_slight[member])
+                        is_candidate[row] = fits and added >= 0 and not is_unfit
                     group, member = group >> 1, member + 1
                 if is_candidate[row] and sentences:
                     score = gain / chars**_LENGTH_POWER * recency[document]
@@ -157,7 +217,6 @@ def choose_passages(
                     words_left - table[member, WORDS],
                     chars_left - table[member, CHARS] - 1,
                 )
-                for place in range(pool.first_tokens[member], pool.first_tokens[member + 1]):
-                    covered[concepts.slots[place, 0]] = covered[concepts.slots[place, 1]] = 1
+                _cover(pool, concepts, covered, member, 1)
             group, member = group >> 1, member + 1
-    return turns
+    return turns, covered

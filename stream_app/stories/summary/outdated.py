@@ -1,4 +1,4 @@
-"""Finds the passages that a later document has overtaken: old figures and old forecasts."""
+"""Finds the passages that a later document has overtaken: old figures, forecasts and interim states."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.stories.arrays import Keys
-from stream_app.stories.signatures.signature import DATE, FLAGS, FORECAST, KIND, NUMBER, STEM, TOKENS_END
+from stream_app.stories.signatures.signature import DATE, FLAGS, KIND, NUMBER, PROVISIONAL, STEM, TOKENS_END
 from stream_app.stories.summary.passages import POSITION
 
 
@@ -81,7 +81,7 @@ def _leads(pool: Pool, figures: Keys, figure: int) -> bool:
 @kernel
 def find_outdated(pool: Pool, recency: Floats, old_documents: int) -> Ints:
     """For each row, 1 if it has a figure that the latest document to speak of it gives otherwise,
-    or is a forecast in one of the first `old_documents`.
+    or is provisional and in one of the first `old_documents`.
 
     Words often change with the figure, as "killed 12" becomes "the toll rose to 31". So a figure in a lead
     is also outdated when a later lead has another, and that document does not repeat the first.
@@ -89,7 +89,7 @@ def find_outdated(pool: Pool, recency: Floats, old_documents: int) -> Ints:
     figures, firsts = _list_figures(pool)
     outdated = np.zeros(len(pool.table), np.int32)
     for row in range(pool.first_rows[old_documents]):
-        outdated[row] = pool.table[row, FLAGS] & FORECAST != 0
+        outdated[row] = pool.table[row, FLAGS] & PROVISIONAL != 0
     for document in range(len(firsts) - 2):
         first, last = firsts[document], firsts[document + 1]
         for figure in range(first, last):

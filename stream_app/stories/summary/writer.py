@@ -19,7 +19,7 @@ from stream_app.text.truncation import cut, join_sentences
 
 # How much less the first document weighs than the latest, if they are at least so many seconds apart.
 _DECAY, _UNDATED_DECAY, _SHORTEST_SPAN = 0.45, 0.3, 6 * 3_600
-_FORECAST_SECONDS = 6 * 3_600
+_PROVISIONAL_SECONDS = 6 * 3_600
 
 
 class SourcedSentence(NamedTuple):
@@ -110,11 +110,11 @@ def _recency(documents: list[StoredDocument]) -> Floats:
 
 
 def _count_old(documents: list[StoredDocument]) -> int:
-    """How many of the documents are too old for their forecasts to stand: without dates, the first half."""
+    """How many of the documents are too old for provisional sentences. Without dates, the first half."""
     if not all(document.is_dated for document in documents):
         return len(documents) // 2
     times = [document.time or 0 for document in documents]
-    return sum(times[-1] - time >= _FORECAST_SECONDS for time in times)
+    return sum(times[-1] - time >= _PROVISIONAL_SECONDS for time in times)
 
 
 def _shared_summary(

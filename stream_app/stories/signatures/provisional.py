@@ -1,4 +1,4 @@
-"""Words that mark a sentence as a forecast, which a later report overtakes. The lists are model-written.
+"""Words that mark a sentence as one that a later report overtakes. The lists are model-written.
 
 Most languages mark the future on the verb itself, so these find only some of their forecasts.
 """
@@ -30,4 +30,34 @@ FORECAST_WORDS = {
     "uk": "буде будуть очікується прогнозом",
     "vi": "sẽ",
     "zh": "预计 預計 将于 將於 将会 將會",
+}
+
+# How things stand for now: someone is missing or in a critical condition, or something is not yet known.
+INTERIM_WORDS = {
+    "ar": "حرجة مفقودين يزال تزال",
+    "cs": "zatím dosud kritickém pohřešuje",
+    "da": "endnu foreløbig kritisk savnet",
+    "de": "bislang zunächst unklar vermisst lebensgefahr",
+    "el": "αγνοούνται κρίσιμη",
+    "en": "yet remains remained unclear critical missing searching continues",
+    "es": "todavía aún crítico desaparecidos desaparecida",
+    "fa": "هنوز مفقود",
+    "fr": "critique disparus disparue recherché",
+    "he": "עדיין טרם אנוש נעדרים",
+    "hi": "फिलहाल लापता",
+    "id": "belum kritis hilang",
+    "it": "dispersi critiche ricercato",
+    "ja": "重体 不明",
+    "ko": "아직 실종 중태",
+    "ms": "belum kritikal hilang",
+    "nl": "vooralsnog onduidelijk kritieke vermist",
+    "no": "ennå foreløpig kritisk savnet",
+    "pl": "nadal dotąd krytycznym zaginionych",
+    "pt": "crítico desaparecidos desaparecida",
+    "ru": "пока критическом неизвестно",
+    "sv": "ännu oklart kritiskt saknas",
+    "tr": "henüz kritik kayıp",
+    "uk": "поки наразі критичному невідомо",
+    "vi": "chưa",
+    "zh": "失踪 失蹤 尚未 尚不",
 }
