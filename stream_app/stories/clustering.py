@@ -31,6 +31,7 @@ _ACROSS_LANGUAGES = 1.3
 _WORDS_WEIGHT, _EMBEDDING_WEIGHT, _UNRELATED, _LARGEST_PENALTY = 0.8, 0.8, 0.5, -0.1
 # In two texts with fewer features than this, one chance word in common gives a high cosine.
 _FULL_SIZE = 64
+_COMPARED_REPORTS = 3
 
 
 class Report(NamedTuple):
@@ -78,6 +79,14 @@ def matching_stories(
 
 def mean_similarity(first: list[Report], second: list[Report]) -> float:
     return fmean([_similarity(one, other) for one in first for other in second] or [0])
+
+
+def relatedness(one: Story, other: Story, threshold: float) -> float:
+    """The similarity of two stories' latest reports. 0 if it is too low, or they share no main name."""
+    first, second = reports(one)[-_COMPARED_REPORTS:], reports(other)[-_COMPARED_REPORTS:]
+    if (similarity := mean_similarity(first, second)) < threshold:
+        return 0
+    return 0 if _names_differ(first, as_keys(one.facts), second, as_keys(other.facts)) else similarity
 
 
 def _similarity(first: Report, second: Report) -> float:

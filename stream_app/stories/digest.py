@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from stream_app.errors import UserError
 from stream_app.messages.dates import read_date, write_date
 from stream_app.messages.story import DigestSource, DigestStory
-from stream_app.stories.clustering import mean_similarity, reports
+from stream_app.stories.clustering import relatedness
 from stream_app.stories.settings import StorySettings, read_duration
 from stream_app.stories.state.records import StoredDocument
 from stream_app.stories.state.store import Story, time_order
@@ -110,8 +110,8 @@ def _related(stories: list[Story], threshold: float) -> dict[str, list[str]]:
 
     graph = networkx.Graph()
     for one, other in combinations(stories, 2):
-        similarity = mean_similarity(reports(one)[-3:], reports(other)[-3:])
-        if similarity >= threshold and one.documents[0].scope == other.documents[0].scope:
+        is_same_scope = one.documents[0].scope == other.documents[0].scope
+        if is_same_scope and (similarity := relatedness(one, other, threshold)):
             graph.add_edge(one.id, other.id, weight=similarity)
     return {
         story: sorted(neighbours, key=lambda each: -graph[story][each]["weight"])[:_MAX_RELATED]

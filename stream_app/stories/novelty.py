@@ -1,7 +1,8 @@
 """Finds the sentences that tell a story something new.
 
 A story's facts are a sorted set of hashes: each stem that it has used, and for each sentence its text, its
-tokens and its frame. The frame is the tokens without numbers and negations.
+tokens and its frame. The frame is the tokens without numbers and negations. A number is also kept with the
+word after it, and once more if it stands in a lead.
 """
 
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from stream_app.stories.signatures.signature import (
     FLAGS,
     HASH,
     KIND,
+    LEAD,
     NAME,
     NUMBER,
     PROSE,
@@ -43,6 +45,7 @@ ANY_WORD = 3  # in another version of a known text, where a changed word is a co
 _NEW_WORDS, _NEW_SHARE, _UNMARKED_NEW_SHARE = 4, 0.7, 0.6
 _FRAME_WORDS = 3
 _IN_HEADING = 1  # set in a stem that a heading or caption has
+_IN_LEAD = 1  # stands for the word after a number
 
 # What a sentence is to a story.
 OLD, REPEATED, NEW = range(3)
@@ -96,7 +99,7 @@ def _is_enough(rule: int, words: int, unknown: int, names: int) -> bool:
 @kernel
 def _judge(table: Ints, tokens: Keys, facts: Keys, rule: int) -> tuple[Ints, Keys]:
     verdicts = np.zeros(len(table), np.int32)
-    told, count = new_table(len(tokens) + 3 * len(table)), 0
+    told, count = new_table(3 * len(tokens) + 3 * len(table)), 0
     for row in range(1, len(table)):
         words = tokens[table[row - 1, TOKENS_END] : table[row, TOKENS_END]]
         sentence, frame = _fingerprints(words)
@@ -107,6 +110,14 @@ def _judge(table: Ints, tokens: Keys, facts: Keys, rule: int) -> tuple[Ints, Key
         unknown = names = numbers = 0
         for place in range(len(words)):
             stem, kind = words[place] & STEM, words[place] & KIND
+            if kind == NUMBER and is_prose:
+                following = words[place + 1] & STEM if place + 1 < len(words) else 0
+                is_new_use = _learn(facts, told, count, mix(stem, following))
+                count += is_new_use
+                # A toll that rises to 7 is news, even if the story has had "7 miles" further down.
+                if table[row, FLAGS] & LEAD and _learn(facts, told, count, mix(stem, _IN_LEAD)):
+                    count += 1
+                    numbers += is_new_use and not is_cut and rule != NOTHING_ELSE
             # A heading does not make a fact old for the sentence below that reports it, only for later texts.
             if _learn(facts, told, count, stem if is_prose else stem | _IN_HEADING):
                 count += 1

@@ -60,6 +60,13 @@ def test_digest_gives_each_sentence_its_source(write):
         assert all(texts[s["document"]][s["start"] : s["end"]] == s["text"] for s in story["sentences"])
 
 
+def test_the_sample_news_makes_a_brief_with_each_event_once_and_the_latest_toll():
+    _, stories = lines("digest", "examples/news.jsonl", "--format", "json")
+    assert [len(story["documents"]) for story in stories] == [7, 3, 1, 1]
+    assert "7 people" in stories[0]["summary"] and "4 people" not in stories[0]["summary"]
+    assert not any(story["related"] for story in stories)
+
+
 def test_digest_groups_by_a_field_and_watches_a_name(write):
     file = write(
         [{**each, "meta": {"event": name}} for each, name in ((TOLL, 1), (BANK, 1), (LATER_TOLL, 2))]

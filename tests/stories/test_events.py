@@ -99,6 +99,13 @@ def test_a_new_number_and_a_new_name_are_new():
     ]
 
 
+def test_a_changed_figure_is_new_even_if_the_story_has_that_number_elsewhere():
+    first = edited(TOLL, "fallen trees", "31 fallen trees")
+    assert "rose to 31" in new(follow(first, LATER_TOLL)[1])[0]
+    repeated = {"text": "Storm Brenna closed the coast road of Port Eldon with 31 fallen trees on Monday."}
+    assert [(each["size"], new(each)) for each in follow(first, repeated)[1:]] == [(2, [])]
+
+
 def test_another_language_is_new_only_in_its_numbers():
     assert new(follow(TOLL, LATER_TOLL, RUSSIAN)[-1]) == []
     assert len(new(follow(TOLL, RUSSIAN)[-1])) == 1
@@ -160,6 +167,10 @@ def test_a_later_figure_replaces_an_earlier_one_in_summary_and_headline():
     assert "expected" not in event["summary"]
     assert "will stay" not in event["summary"]
     assert event["summary"].count("schools") == event["summary"].count("Tarn") == 1
+
+
+def test_nothing_of_a_preview_stays_once_the_event_is_reported():
+    assert "move their cars" not in follow(FORECAST, TOLL, max_words=200)[-1]["summary"]
 
 
 def test_an_interim_state_does_not_outlive_a_later_report():

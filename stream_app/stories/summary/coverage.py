@@ -35,7 +35,7 @@ _EARLY_PASSAGE, _OPENING_BONUS, _FOLLOWING_BONUS = 1.5, 3.0, 1.15
 _TITLE_BONUS = 2.0
 # A passage is told already if the summary has this share of its words, or the second share and a figure.
 _TOLD_SHARE, _TOLD_SHARE_WITH_FIGURE = 0.5, 0.42
-# Every lead tells the event again, often in other words, so it takes a smaller share.
+# Every lead tells the event again, often in other words, so without a new figure it takes a smaller share.
 _LEAD_ALLOWANCE = 0.1
 # Beyond a document's first sentences, a passage needs this share of words that others use too.
 _LEAD_SENTENCES, _SUPPORTED_SHARE = 3, 0.22
@@ -124,14 +124,15 @@ def _cover(pool: Pool, concepts: Concepts, covered: Ints, row: int, change: int)
 def _gain(pool: Pool, concepts: Concepts, covered: Ints, row: int) -> float:
     """The weight that a passage adds, or -1 if the summary has told it."""
     first, last = pool.first_tokens[row], pool.first_tokens[row + 1]
-    gain, told, has_told_figure = 0.0, 0, False
+    gain, told, has_told_figure, has_new_figure = 0.0, 0, False, False
     for place in range(first, last):
         stem, pair = concepts.slots[place, 0], concepts.slots[place, 1]
         gain += concepts.weights[stem] * (covered[stem] == 0) + concepts.weights[pair] * (covered[pair] == 0)
         told += covered[stem] > 0
         has_told_figure |= covered[stem] > 0 and pool.tokens[place] & KIND == NUMBER
+        has_new_figure |= covered[stem] == 0 and pool.tokens[place] & KIND == NUMBER
     share = _TOLD_SHARE_WITH_FIGURE if has_told_figure else _TOLD_SHARE
-    share -= _LEAD_ALLOWANCE * (pool.table[row, POSITION] == 0)
+    share -= _LEAD_ALLOWANCE * (pool.table[row, POSITION] == 0 and not has_new_figure)
     return -1 if told >= share * (last - first) else gain
 
 

@@ -88,8 +88,12 @@ def find_outdated(pool: Pool, recency: Floats, old_documents: int) -> Ints:
     """
     figures, firsts = _list_figures(pool)
     outdated = np.zeros(len(pool.table), np.int32)
-    for row in range(pool.first_rows[old_documents]):
-        outdated[row] = pool.table[row, FLAGS] & PROVISIONAL != 0
+    for document in range(old_documents):
+        headline, end = pool.first_rows[document], pool.first_rows[document + 1]
+        # If its headline and its opening are both provisional, the whole report has been overtaken.
+        whole = pool.table[headline, FLAGS] & pool.table[min(headline + 1, end - 1), FLAGS]
+        for row in range(headline, end):
+            outdated[row] = (pool.table[row, FLAGS] | whole) & PROVISIONAL != 0
     for document in range(len(firsts) - 2):
         first, last = firsts[document], firsts[document + 1]
         for figure in range(first, last):
