@@ -5,6 +5,7 @@ Copies are made from the corpus's own documents. Summaries are scored where docu
 
 import argparse
 import random
+import re
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
@@ -30,6 +31,7 @@ OUTLETS = [
     ("Главная / Новости", "Подписывайтесь на наш канал, чтобы первыми узнавать новости Вельмара."),
 ]
 LEAST_KEPT, COPIED_CHARS = 0.6, range(300, 10_000)
+GAP = re.compile(r"[\s。]")
 SUMMARY_CHARS = 665
 
 
@@ -43,10 +45,11 @@ def sign(pipeline, number, document):
 
 
 def reprint(document, chance):
-    """60% to all of the text, cut anywhere, with another title and in an outlet's boilerplate."""
+    """60% to all of the text, retitled and in boilerplate. It starts at a word, and may end inside one."""
     text, (header, footer) = document["text"], chance.choice(OUTLETS)
     size = round(len(text) * chance.uniform(LEAST_KEPT, 1))
-    start = chance.choice((0, 0, chance.randint(0, len(text) - size)))
+    latest = chance.choice((0, 0, chance.randint(0, len(text) - size)))
+    start = max((gap.end() for gap in GAP.finditer(text, 0, latest)), default=0)
     return {**document, "title": "From the wires", "text": f"{header}\n\n{text[start:][:size]}\n\n{footer}"}
 
 

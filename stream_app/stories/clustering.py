@@ -15,7 +15,7 @@ from stream_app.stories.arrays import Keys, as_keys, contains
 from stream_app.stories.settings import StorySettings
 from stream_app.stories.signatures.signature import EMBEDDING_SCALE, Signature
 from stream_app.stories.signatures.terms import marks_names
-from stream_app.stories.state.frequencies import cosine
+from stream_app.stories.state.frequencies import VECTOR_SIZE, cosine
 from stream_app.stories.state.records import Content
 from stream_app.stories.state.store import Story, StoryStore
 
@@ -29,6 +29,8 @@ _HALF_LIFE, _LEAST_DECAY = 7 * 86_400, 0.5
 _ACROSS_LANGUAGES = 1.3
 # With embeddings: what the cosine of words weighs, and what theirs does above that of unrelated texts.
 _WORDS_WEIGHT, _EMBEDDING_WEIGHT, _UNRELATED, _LARGEST_PENALTY = 0.8, 0.8, 0.5, -0.1
+# Whole articles on one subject have close embeddings, and enough words to tell their events apart.
+_UNRELATED_ARTICLES = 0.7
 # In two texts with fewer features than this, one chance word in common gives a high cosine.
 _FULL_SIZE = 64
 _COMPARED_REPORTS = 3
@@ -98,7 +100,8 @@ def _similarity(first: Report, second: Report) -> float:
     if not one or len(one) != len(other):
         return _ACROSS_LANGUAGES * words
     product = np.frombuffer(one, np.int8).astype(np.int32) @ np.frombuffer(other, np.int8)
-    meaning = max(_LARGEST_PENALTY, int(product) / EMBEDDING_SCALE**2 - _UNRELATED)
+    unrelated = _UNRELATED_ARTICLES if min(map(len, vectors)) == VECTOR_SIZE else _UNRELATED
+    meaning = max(_LARGEST_PENALTY, int(product) / EMBEDDING_SCALE**2 - unrelated)
     return _WORDS_WEIGHT * words + _EMBEDDING_WEIGHT * meaning
 
 

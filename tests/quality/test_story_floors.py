@@ -15,4 +15,4 @@ def test_reprints_are_found_in_every_script(shared):
 
 def test_story_summaries_foretell_a_hidden_article_better_than_the_opening(shared):
     one, two = hidden_article(read_documents([shared / "data/stories/gvc.en.jsonl.gz"]))
-    assert one >= 1.05 and two >= 1.1
+    assert one >= 1.06 and two >= 1.12

@@ -37,7 +37,8 @@ _TITLE_BONUS = 2.0
 _TOLD_SHARE, _TOLD_SHARE_WITH_FIGURE = 0.5, 0.42
 # Every lead tells the event again, often in other words, so without a new figure it takes a smaller share.
 _LEAD_ALLOWANCE = 0.1
-# Beyond a document's first sentences, a passage needs this share of words that others use too.
+# A passage needs this share of words that others use too, unless it is among a document's first sentences
+# and follows one that was chosen. This keeps out a document that is in the story by mistake.
 _LEAD_SENTENCES, _SUPPORTED_SHARE = 3, 0.22
 # What fills the last of the room is often a sign-off or a pointer, and those have fewer words than this.
 _FEWEST_TOKENS = 6
@@ -98,8 +99,7 @@ def _is_supported(pool: Pool, concepts: Concepts, row: int) -> bool:
     for place in range(first, last):
         shared += concepts.holders[concepts.slots[place, 0]] > 1
     is_alone = len(pool.first_rows) == 2
-    is_early = pool.table[row, POSITION] < _LEAD_SENTENCES
-    return bool(is_alone or is_early or shared >= _SUPPORTED_SHARE * (last - first))
+    return bool(is_alone or shared >= _SUPPORTED_SHARE * (last - first))
 
 
 @kernel_helper
@@ -180,13 +180,19 @@ def _choose_greedily(
     # Each passage pays for a joining space, which the last does not need.
     words_left, chars_left, sentences_left = limits[0], limits[1] + 1, limits[2]
     turns, covered = np.zeros(len(table), np.int32), np.zeros(len(concepts.weights), np.int32)
-    is_candidate = np.zeros(len(table), np.bool_)
+    is_candidate, is_supported = np.zeros(len(table), np.bool_), np.zeros(len(table), np.bool_)
     for row in range(len(table)):
-        is_candidate[row] = table[row, FLAGS] & ELIGIBLE > 0 and _is_supported(pool, concepts, row)
+        is_supported[row] = _is_supported(pool, concepts, row)
+        is_early = table[row, POSITION] < _LEAD_SENTENCES
+        is_candidate[row] = table[row, FLAGS] & ELIGIBLE > 0 and (is_early or is_supported[row])
     for turn in range(1, len(table)):
         best, best_score = -1, 0.0
         for document in range(len(recency)):
+            is_quoted = turn == 1
             for row in range(pool.first_rows[document] + 1, pool.first_rows[document + 1]):
+                is_quoted |= turns[row] > 0
+                if not (is_quoted or is_supported[row]):
+                    continue
                 group, member = table[row, NEEDS] | 1 << REACH, row - REACH
                 gain, words, chars, sentences = 0.0, 0, 0, 0
                 while group and is_candidate[row]:
