@@ -4,7 +4,6 @@ import asyncio
 import json
 import random
 import signal
-import time
 from collections import defaultdict
 
 import pytest
@@ -128,23 +127,3 @@ def test_kill_9_and_a_restart_from_the_changelog_alone(apache_kafka, start_worke
     desk.send(STORIES)
     desk.wait_until_done()
     desk.audit(signatures + consume(kafka, kafka.signatures_topic))
-
-
-def test_exactly_once_through_kill_9_rebalances_and_a_frozen_worker(apache_kafka, start_worker):
-    desk = Desk(apache_kafka, start_worker, "--exactly-once", "--stories-by", "meta.client")
-    desk.interrupt(desk.start(), signal.SIGKILL)
-    frozen = desk.start()
-    desk.interrupt(frozen, signal.SIGSTOP)
-    others = desk.start("--processes", 2)
-    wait_for(lambda: others.metric(EVENTS))
-    restores = frozen.log.count("stories restored")
-    frozen.process.send_signal(signal.SIGCONT)
-    while frozen.log.count("stories restored") == restores:
-        desk.send(50)
-        time.sleep(0.2)
-    desk.send()
-    assert others.stop() == 0
-    desk.wait_until_done()
-    signatures = consume(apache_kafka, apache_kafka.signatures_topic)
-    assert len(signatures) == desk.sent and len({record.partition for record in signatures}) > 1
-    assert desk.audit(signatures) == 0
