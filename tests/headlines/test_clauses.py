@@ -104,6 +104,8 @@ def test_a_marked_cut_stops_before_a_claim_that_it_cannot_qualify(text, fault):
         ("The mayor has freed all prisoners held without a charge in the old fort.", "all prisoners$"),
         ("Il direttore del porto, Marco Velli, ha rilasciato un'intervista al giornale della città.", "^[^,]*Velli, ha"),
         ("霧ノ沢町の議会は今年、川に架かる古い橋を閉鎖しないことを決めた。", "はことを"),
+        ("A student at Ada Brill High School in Greyfell Heights, California was arrested Friday on suspicion of making threats.", "student,? California"),
+        ("Lundi matin, le conseil municipal, réuni en séance extraordinaire, a voté la fermeture du vieux pont.", "réuni(?!.*voté)"),
     ],
 )  # fmt: skip
 def test_no_cut_leaves_a_phrase_unfinished(text, fault):
@@ -117,10 +119,11 @@ def test_an_insertion_keeps_both_commas_or_neither():
 
 
 def test_a_title_that_is_too_long_guides_it():
-    text = "The old ferry has sunk in a winter storm near the northern cape."
-    title = "The northern cape has seen many ships go by, and some of them go down"
-    guided, plain = ([headline(text, size, title=each) for size in range(30, 60)] for each in (title, None))
-    assert sum("cape" in each for each in guided) > sum("cape" in each for each in plain)
+    text = "On Monday, the Port Eldon harbour board approved a new electric ferry for the Marrow Island route after a year of talks with the islanders."
+    for phrase, size in (("Marrow Island route", 60), ("year of talks", 75)):
+        title = f"What a {phrase} means to all who live by the sea, and to all who only come for a single day"
+        assert phrase in headline(text, size, title=title)
+        assert phrase not in headline(text, size)
 
 
 def test_each_parsed_language_has_cues_of_known_kinds():

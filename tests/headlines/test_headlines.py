@@ -135,6 +135,11 @@ def test_what_cannot_be_parsed_gets_its_opening_and_an_ellipsis(text):
     assert len(written) > 55
 
 
+def test_thai_is_cut_at_a_space():
+    phrase = "คณะกรรมการท่าเรืออนุมัติเรือข้ามฟากลำใหม่"
+    assert headline(f"{phrase} ซึ่งจะแล่นไปยังเกาะทางเหนือทุกวันในฤดูร้อน", headline_chars=60) == f"{phrase}…"
+
+
 def test_a_number_keeps_its_sign_and_unit():
     assert "-5% to $40" in headline(
         "Shares of Eldon Ferries moved -5% to $40 in early trading in the capital."

@@ -52,9 +52,9 @@ BOUNDS = {
         (r"itn.* ([\d.]+)", ">=", 41),
     ],
     "grammar.py data/trees/test": [
-        (r"well-formed ([\d.]+)", ">=", 64),
-        (r"garbled ([\d.]+)", "<=", 14.5),
-        (r"fill ([\d.]+)", ">=", 84),
+        (r"well-formed ([\d.]+)", ">=", 65),
+        (r"garbled ([\d.]+)", "<=", 14),
+        (r"fill ([\d.]+)", ">=", 85.5),
     ],
 }
 

@@ -32,8 +32,8 @@ _SIZE = int(OFFSETS[-1])
 _SHRINKAGE = 2.0
 _MOST_MISMATCH = 0.12  # the share of words in which the nearest pruning of the tree may differ from the label
 # These are set on held-out gold trees, since the labels do not show what a bad parse costs.
-_MORE = {"pause": 0.5, "bare": 1.0, "chance": 0.0, "fill": 0.0, "risk": 4.0}
-_SET = {"caution": 1.8, "confidence": 0.42, "least_fill": 0.35}
+_MORE = {"pause": 0.5, "bare": 1.0, "chance": 0.0, "fill": 0.0, "risk": 7.0}
+_SET = {"caution": 1.3, "confidence": 0.4, "least_fill": 0.35}
 
 
 class Labelled(NamedTuple):

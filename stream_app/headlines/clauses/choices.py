@@ -6,6 +6,7 @@ from stream_app.headlines.clauses import cues
 from stream_app.headlines.clauses.clause import is_under
 from stream_app.headlines.clauses.completeness import (
     completes_head,
+    is_inserted,
     is_tied,
     jars_with_article,
     leaves_bare,
@@ -43,6 +44,7 @@ def find_choices(words: Words, arcs: Arcs, room: Room, subjectless: float) -> in
             words[word].doubts = qualifies_main_clause(words, word)
         if not place or can_stand_alone(words, word):
             words[word].alone = chance_of_clause(words, word, subjectless)
+            words[word].alone *= bool(subjectless or not is_inserted(words, word))
         words[word].risk = NEVER
         if word > words[word].parent and not words[first].pause:
             words[word].abruptness = max(0.0, _USUAL_PAUSE - float(words[first - 1].pause_odds))

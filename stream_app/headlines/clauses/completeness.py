@@ -81,6 +81,20 @@ def precedes_subject(words: Words, word: int) -> bool:
 
 
 @kernel_helper
+def is_inserted(words: Words, verb: int) -> bool:
+    """Whether a lone comma parts it from its subject, as in "the council, gathered in haste, has voted"."""
+    subject = child_with(words, verb, 1 << ud.NSUBJ)
+    if subject < 0 or words[subject].last + 1 != verb or not words[verb].pause:
+        return False
+    commas = 0
+    for word in range(words[subject].first + 1, verb):
+        commas += words[word].pause > 0
+    # The real main verb then hangs on it, with no subject of its own.
+    other = child_with(words, verb, 1 << ud.PARATAXIS | 1 << ud.CONJ)
+    return bool(not commas and other > verb and not words[other].dependents & 1 << ud.NSUBJ)
+
+
+@kernel_helper
 def jars_with_article(codes: Ints, words: Words, word: int) -> bool:
     """Whether the cut would leave "an ferry", "le avion", or the "de" of "de grandes villes" on its noun."""
     first, after = words[word].first, (words[word].last + 1) % len(words)

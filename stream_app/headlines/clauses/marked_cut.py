@@ -7,6 +7,7 @@ from stream_app.headlines.clauses.table import Arcs, Words
 from stream_app.jit.compiler import kernel
 from stream_app.text.analysis import IN_QUOTES
 from stream_app.text.syntax.labels import CCOMP
+from stream_app.text.syntax.words import SPACE
 
 ELLIPSIS = "…"
 _ELLIPSIS_BYTES = len(ELLIPSIS.encode())
@@ -39,8 +40,11 @@ def rate_endings(words: Words, arcs: Arcs) -> None:
 
 
 @kernel
-def find_cut(words: Words, room: Room) -> int:
-    """The offset of the cut: late, and at the end of a phrase if one is near. 0 if no word fits."""
+def find_cut(words: Words, room: Room, for_space: float) -> int:
+    """The offset of the cut: late, and at the end of a phrase if one is near. 0 if no word fits.
+
+    `for_space` is the share of the room that is worth giving up to end at a space.
+    """
     best, cut, size, reached = -10.0, 0, _ELLIPSIS_BYTES, words[0].start
     for word in range(len(words)):
         end, after = words[word].end, (word + 1) % len(words)
@@ -50,6 +54,7 @@ def find_cut(words: Words, room: Room) -> int:
             break
         score = fill + words[word].ending + _FOR_PAUSE * (words[after].pause > 0)
         score -= _FOR_CONTENT_WORD * words[word].closed + words[after].bound
+        score += for_space * (words[after].gap & SPACE)
         score -= _FOR_QUOTATION * (words[word].word_flags & words[after].word_flags & IN_QUOTES > 0)
         if score > best:
             best, cut = score, end

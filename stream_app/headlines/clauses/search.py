@@ -12,9 +12,10 @@ from stream_app.headlines.clauses.spelling import Room, fits, to_pieces
 from stream_app.headlines.clauses.table import Arcs, Words
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.jit.lanes import lanes
-from stream_app.text.syntax.labels import CC, MARK, bits
+from stream_app.text.syntax.labels import ACL, APPOS, CC, FLAT, MARK, NMOD, PROPN, RELATIVE, bits
 
 _LINKS = bits(CC, MARK)
+_ADDITIONS = bits(APPOS, NMOD, FLAT, ACL, RELATIVE)
 
 
 class Weights(NamedTuple):
@@ -75,7 +76,7 @@ def prune(
 
 @kernel_helper
 def _show(words: Words, top: int, omits_articles: int) -> bool:
-    """Marks the words to write, and returns whether the first of them can open a statement."""
+    """Marks the words to write, and returns whether they open a statement and join up."""
     leader = top
     for word in range(len(words) - 1, -1, -1):
         row = words[word]
@@ -83,6 +84,15 @@ def _show(words: Words, top: int, omits_articles: int) -> bool:
         is_link = word == words[top].first and row.parent == top and _LINKS >> row.relation & 1 > 0
         row.shown = row.kept > 0 and not row.silent & omits_articles and not is_link
         leader = word if row.shown else leader
+    for word in range(leader + 1, len(words)):
+        # "A student [at the school in Eldon], Marrow": a name or modifier after a comma needs its neighbour.
+        if words[word].shown and words[word].pause and not words[word - 1].shown:
+            phrase = word
+            while words[phrase].depth and words[words[phrase].parent].first == word:
+                phrase = words[phrase].parent
+            row = words[phrase]
+            if words[word].tag == PROPN or (row.first == word > row.head and _ADDITIONS >> row.relation & 1):
+                return False
     return not words[leader].inverted
 
 

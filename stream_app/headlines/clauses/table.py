@@ -3,11 +3,13 @@
 It is one array of records because numba passes and compiles that far faster than many arrays.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 
-class Word(np.record):
+class Word(np.record):  # type: ignore[misc]
     """A word of the sentence, outside its dateline and brackets. Other words are named by their rows."""
 
     # From opening.py
@@ -58,7 +60,7 @@ class Word(np.record):
     ending: float  # how well the sentence stops after it
 
 
-class Arc(np.record):
+class Arc(np.record):  # type: ignore[misc]
     """One of the heads that the parser weighed for a word."""
 
     head: int
@@ -66,5 +68,7 @@ class Arc(np.record):
     obligatory: float  # the chance that this is its head, and cannot do without it
 
 
-Words, Arcs = NDArray[Word], NDArray[Arc]
-WORD, ARC = (np.dtype((kind, list(kind.__annotations__.items()))) for kind in (Word, Arc))
+Words = NDArray[Word]
+Arcs = NDArray[Arc]
+WORD: np.dtype[Any] = np.dtype((Word, list(Word.__annotations__.items())))
+ARC: np.dtype[Any] = np.dtype((Arc, list(Arc.__annotations__.items())))

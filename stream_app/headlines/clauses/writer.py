@@ -19,6 +19,7 @@ from stream_app.headlines.headliner import HeadlineInput
 from stream_app.headlines.title import fitting_title
 from stream_app.text.truncation import collapse
 
+_FOR_SPACE = 0.6
 # What a whole sentence keeps after its last running word.
 _ENDING = regex.compile(r"[^\p{L}\p{N}\n.。]{0,3}?(?:\([^()\n]{1,80}\)|[?？؟]\p{Quotation_Mark}?)")
 
@@ -57,5 +58,6 @@ class ClauseHeadliner:
                 parts = (chr(mark) * (mark > 0) + " " * spaced + source[a:b] for mark, spaced, a, b in rows)
                 return balanced(collapse("".join(parts)))
             rate_endings(words, arcs)
-        end = find_cut(words, room)
+        # With no parse, a space is the only sign of where a Thai or Khmer phrase ends.
+        end = find_cut(words, room, _FOR_SPACE if arcs is None else 0.0)
         return balanced(collapse(source[start:end])) + ELLIPSIS if end else ""
