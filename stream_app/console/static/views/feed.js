@@ -20,7 +20,7 @@ export function feedView() {
   const pause = h("button.pause", { onclick: () => setPaused(!paused) }, "Pause");
   const note = h("p.feed-note");
   const showNew = h("button.quiet", { onclick: release, hidden: true }, "Show the new");
-  const inOrder = h("button.quiet", { onclick: () => setPaused(true, true), hidden: true }, "Pause and list all");
+  const inOrder = h("button.quiet", { onclick: () => setPaused(true, true), hidden: true }, "List all in order");
   const list = arrowKeys(h("ol.items", { "aria-label": "Summaries" }), "h2 a");
   const older = h("button.more", { onclick: showOlder, hidden: true }, "Show older");
   const nothing = h("div");
