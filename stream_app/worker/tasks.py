@@ -9,7 +9,11 @@ async def run_until_one_ends(*coroutines: Coroutine[None, None, object]) -> None
     tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        done.pop().result()
+        try:
+            done.pop().result()
+        except asyncio.CancelledError as error:
+            # Passed on as it is, it would look like an orderly stop, and the process would exit with code 0.
+            raise RuntimeError("a task was cancelled, though nothing asked it to stop") from error
     finally:
         for task in tasks:
             task.cancel()
