@@ -104,7 +104,8 @@ async def close(client: Any) -> None:
     if not stopping.done() and isinstance(client, AIOKafkaProducer):
         # Otherwise the producer would go on retrying its batches.
         stopping.cancel()
-        await client.client.close()
+        # That may have cancelled a future that this waits for too, which must not cancel our caller.
+        await asyncio.gather(client.client.close(), return_exceptions=True)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from stream_app.errors import UserError
-from stream_app.kafka.clients import BrokerUnreachable
+from stream_app.kafka.clients import BrokerUnreachable, close, start_producer
 from stream_app.kafka.reader import open_reader
 from stream_app.kafka.settings import KafkaSettings
 from stream_app.kafka.topics import ensure_topics
@@ -51,3 +51,12 @@ def test_a_broker_that_is_not_there_is_named():
     address = f"127.0.0.1:{free_port()}"
     with pytest.raises(BrokerUnreachable, match=f"cannot reach a broker at {address}"):
         asyncio.run(ensure_topics(KafkaSettings(broker=address)))
+
+
+async def test_a_producer_that_is_slow_to_close_does_not_cancel_its_caller(embedded_kafka):
+    producer = await start_producer(embedded_kafka)
+    never_closed = asyncio.get_running_loop().create_future()
+    for connection in producer.client._conns.values():
+        connection._closed_fut = never_closed
+    await close(producer)
+    assert never_closed.cancelled()
