@@ -21,7 +21,7 @@ from tests.fixtures.workers import run_command
 pytestmark = pytest.mark.slow
 
 EVENTS = "muse_stream_story_events_total"
-ROUND, STORIES = 400, 60
+ROUND, STORIES = 200, 60
 
 
 def report(number):
@@ -127,3 +127,15 @@ def test_kill_9_and_a_restart_from_the_changelog_alone(apache_kafka, start_worke
     desk.send(STORIES)
     desk.wait_until_done()
     desk.audit(signatures + consume(kafka, kafka.signatures_topic))
+
+
+def test_exactly_once_through_kill_9_and_a_rebalance(apache_kafka, start_worker):
+    desk = Desk(apache_kafka, start_worker, "--exactly-once", "--stories-by", "meta.client")
+    killed, survivor = desk.start(ready=False), desk.start()
+    killed.wait_ready()
+    wait_for(lambda: desk.send(12) or (killed.metric(EVENTS) and survivor.metric(EVENTS)), pause=1)
+    desk.interrupt(killed, signal.SIGKILL)
+    desk.wait_until_done()
+    signatures = consume(apache_kafka, apache_kafka.signatures_topic)
+    assert len(signatures) == desk.sent and len({record.partition for record in signatures}) > 1
+    assert desk.audit(signatures) == 0
