@@ -81,6 +81,10 @@ def test_a_flood_is_sampled_in_a_bounded_list_and_the_page_still_answers(
         page.get_by_role("button", name="Pause").click()
         expect(page.locator(".feed-note")).to_contain_text(re.compile(r"Paused · \d+,\d+"))
         assert page.locator(".item").count() == 200
+        page.get_by_role("button", name="List all in order").click()
+        expect(page.locator(".item")).to_have_count(50)
+        numbers = page.locator(".item").evaluate_all("items => items.map(item => +item.dataset.number)")
+        assert numbers == list(range(numbers[0], numbers[0] - 50, -1))
     finally:
         stop.set()
         sender.join()
