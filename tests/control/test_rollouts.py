@@ -109,7 +109,7 @@ def test_a_hundred_swaps_under_load_lose_nothing_and_mix_no_models(apache_kafka,
     assert [worker.metric("muse_stream_model_swaps_total") for worker in workers] == [100, 100]
 
     start_worker(kafka, "--model", "textrank")
-    first, *others = ({**status, "worker": None} for status in statuses(kafka))
+    first, *others = ({**status, "worker": None, "handled": None} for status in statuses(kafka))
     assert others == [first, first] and first["model"] == files[-1].id
 
 
