@@ -49,8 +49,9 @@ def test_what_a_worker_holds_is_bounded_in_bytes(apache_kafka, start_worker):
     worker = start_worker(kafka)
     wait_until_committed(kafka)
     codes = Counter(dict(letter.headers)["error.code"] for letter in consume(kafka, kafka.dead_letters_topic))
-    assert codes == {b"too_large": 60, b"batch_too_large": 7}
-    assert worker.metric(SUMMARIZED, outcome="summarized") == 604
+    # The flags are one word of almost a megabyte, so their results do not fit the topic.
+    assert codes == {b"too_large": 60, b"batch_too_large": 7, b"result_too_large": 2}
+    assert worker.metric(SUMMARIZED, outcome="summarized") == 602
     assert peak_megabytes(worker) < 700
 
     replay = run_command(kafka, "dead-letters", "replay", "--code", "batch_too_large")
