@@ -19,9 +19,8 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     def add_linking_library(self, library: Any) -> None:
         super().add_linking_library(library)
         if isinstance(library, _HelperLibrary):
-            self._linking_libraries = list(
-                dict.fromkeys(self._linking_libraries + library._linking_libraries)
-            )
+            linked = self._linking_libraries
+            linked += [each for each in library._linking_libraries if each not in linked]
 
     def _optimize_final_module(self) -> None:
         # LLVM may then drop the arguments that a helper does not use. One text is over a hundred of them.

@@ -10,7 +10,15 @@ from stream_app.features.table import FeatureTable
 from stream_app.jit.compiler import Ints, kernel, kernel_helper
 from stream_app.selection.duplicates import EXCLUDED, group_equal, group_near_duplicates, merge_paraphrases
 from stream_app.selection.lead import find_lead, is_news
-from stream_app.text.analysis import NOT_STORY, QUESTION, REPEATS_TITLE, TextArrays
+from stream_app.text.analysis import (
+    ENDS_WITH_STOP,
+    HAS_DIGIT,
+    LIST_ITEM,
+    NOT_STORY,
+    QUESTION,
+    REPEATS_TITLE,
+    TextArrays,
+)
 from stream_app.text.discourse.cues import CueList, cue_list
 from stream_app.text.discourse.dependencies import (
     Dependencies,
@@ -18,6 +26,7 @@ from stream_app.text.discourse.dependencies import (
 )
 from stream_app.text.discourse.mentions import MAX_MENTIONS
 from stream_app.text.discourse.reasons import (
+    FOR_SUBJECT,
     FRAGMENT,
     IS_FURNITURE,
     IS_QUESTION,
@@ -81,7 +90,7 @@ def _find(
             if not (is_space and text.kinds[i + 1] & SPACE):
                 units.words[sentence] -= is_space
                 units.chars[sentence] -= 1
-    _mark_weak(text, units)
+    _mark_weak(text, found, units)
     # A weak sentence is tied to the first strong one that needs it, so that it never comes alone.
     ties, count = np.full(size, -1, np.int32), 0
     for sentence in range(size):
@@ -102,7 +111,7 @@ def _find(
 
 
 @kernel_helper
-def _mark_weak(text: TextArrays, units: Units) -> None:
+def _mark_weak(text: TextArrays, found: Dependencies, units: Units) -> None:
     words = count = 0
     for sentence in range(len(units.words)):
         if not text.sentence_flags[sentence] & NOT_STORY:
@@ -114,6 +123,9 @@ def _mark_weak(text: TextArrays, units: Units) -> None:
         flags = text.sentence_flags[sentence]
         # A short first sentence can still be the news.
         is_short = units.words[sentence] < (min(shortest, _FEWEST_WORDS + 1) if is_first else shortest)
+        if is_short and not is_first and _adds_a_figure(text, sentence):
+            is_short, found.firsts[sentence] = False, min(found.firsts[sentence], sentence - 1)
+            units.reasons[sentence] |= FOR_SUBJECT
         is_first &= flags & NOT_STORY != 0
         units.reasons[sentence] |= (
             IS_FURNITURE * (flags & NOT_STORY != 0)
@@ -121,6 +133,16 @@ def _mark_weak(text: TextArrays, units: Units) -> None:
             | IS_QUESTION * (flags & QUESTION != 0)
             | IS_TITLE * (flags & REPEATS_TITLE != 0)
         )
+
+
+@kernel_helper
+def _adds_a_figure(text: TextArrays, sentence: int) -> bool:
+    """Such as "He was 94.", which is short but completes the sentence before it."""
+    flags = 0
+    for word in range(text.first_words[sentence], text.first_words[sentence + 1]):
+        flags |= text.word_flags[word]
+    is_prose = text.sentence_flags[sentence] & (ENDS_WITH_STOP | LIST_ITEM) == ENDS_WITH_STOP
+    return bool(flags & HAS_DIGIT and is_prose and not text.sentence_flags[sentence - 1] & NOT_STORY)
 
 
 @kernel_helper

@@ -6,7 +6,7 @@ from stream_app.jit.compiler import Floats, Ints, kernel_helper
 from stream_app.selection.budget import RemainingBudget, is_standalone
 from stream_app.selection.coverage.readability import keep_readable
 from stream_app.selection.coverage.scoring import ScoredSentences
-from stream_app.text.analysis import DANGLING_OPENER
+from stream_app.text.analysis import DANGLING_OPENER, NOT_STORY
 
 # The share of a summary's gain that is left if it opens on "he" or "but" without the sentence before.
 DANGLING_START = 0.8
@@ -15,6 +15,8 @@ DANGLING_START = 0.8
 _WORD_PRICE = 0.4
 # News tells what matters first. A sentence's gain is raised by this much at the top, and half as much here.
 _EARLY_BOOST, _EARLY_SENTENCES = 0.7, 4
+# The sentence after the lead mostly has the toll or the main figure, though its words do not recur.
+_SECOND_BOOST = 3.0
 # A jump in a news story can lose context that no rule detects, so it costs this share of an average sentence.
 _GAP_PRICE = 0.3
 # The rows of the costs, which have a column for each sentence.
@@ -48,6 +50,9 @@ def measure_costs(
     for sentence in taken:
         open_scores -= scores[sentence]
     word_gain = open_scores / max(1, len(scores) - len(taken)) / math.sqrt(mean_words)
+    second = budget.lead + 1
+    while second < len(flags) and flags[second] & NOT_STORY:
+        second += 1
     for sentence in range(len(scores)):
         words, chars = max(1, budget.words[sentence]), budget.chars[sentence] + 1
         factor, cost = 1.0, max(words / budget.max_words, chars / budget.max_chars)
@@ -62,6 +67,7 @@ def measure_costs(
             if budget.lead >= 0:
                 out[GAP_PRICE, sentence] = factor * word_gain * _GAP_PRICE * mean_words
                 out[BOOST, sentence] *= 1 + _EARLY_BOOST / (1 + sentence / _EARLY_SENTENCES)
+                out[BOOST, sentence] *= _SECOND_BOOST if sentence == second else 1.0
         elif sentence and flags[sentence] & DANGLING_OPENER:
             out[OPENING, sentence] = DANGLING_START
         out[SEARCH_PRIORITY, sentence] = scores[sentence] / cost**0.3
