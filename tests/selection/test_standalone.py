@@ -228,3 +228,21 @@ def test_an_endless_chain_of_references_is_followed_only_a_short_way():
     )
     assert units.sizes.max() == LARGEST_UNIT
     assert (units.groups != EXCLUDED).sum() == LARGEST_UNIT
+
+
+def test_a_short_sentence_with_a_figure_completes_the_one_before_it():
+    assert unit(f"{LEAD} {AUDIT} Staff had 94.") == [1, 2]
+    assert unit(f"{LEAD} {AUDIT} Staff had more.") is None
+
+
+def test_a_scandinavian_den_is_a_pronoun_only_where_it_opens_a_sentence():
+    law = "Regjeringen vil fjerne loven om private skoler, og det er ikke klart når det skal skje."
+    assert unit(f"{law} Den berører cirka to prosent av elevene i landet.") == [0, 1]
+    assert unit(f"{law} Lærerne ved den største videregående institusjonen er i streik.") == [1]
+
+
+def test_the_sentence_after_the_lead_is_not_passed_over_for_later_ones_with_commoner_words():
+    toll = "Over fifty people drowned when a boat broke up on rocks in December."
+    later = "The mayor of Port Eldon was arrested at the Port Eldon town hall."
+    court = "Police took the mayor to a court in the capital on Tuesday."
+    assert summarize(f"{LEAD} {toll} {court} {later}", max_sentences=2)["summary"] == f"{LEAD} {toll}"
