@@ -231,8 +231,8 @@ def test_an_endless_chain_of_references_is_followed_only_a_short_way():
 
 
 def test_a_short_sentence_with_a_figure_completes_the_one_before_it():
-    assert unit(f"{LEAD} {AUDIT} Staff had 94.") == [1, 2]
-    assert unit(f"{LEAD} {AUDIT} Staff had more.") is None
+    assert unit(f"{LEAD} {AUDIT} Aged 94.") == [1, 2]
+    assert unit(f"{LEAD} {AUDIT} Aged well.") is None
 
 
 def test_a_scandinavian_den_is_a_pronoun_only_where_it_opens_a_sentence():
