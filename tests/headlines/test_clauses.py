@@ -112,6 +112,70 @@ def test_no_cut_leaves_a_phrase_unfinished(text, fault):
     assert [each for each in clauses(text) if regex.search(fault, each)] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "verb", "needed"),
+    [
+        ("The islanders have ended Ada Quill, the Mayor's mediation in the dispute over the ferry.", "ended", "Mayor's mediation"),
+        ("The rebels on Monday rejected Tom Reed, the President of Marrow Island's offer of new talks on the ferry.", "rejected", "Island's offer"),
+        ("Marrow Island has ended Tom Reed, the Eldon President's, mediation in the long dispute over the ferry.", "ended", "President's, mediation"),
+        ("The council has cancelled the mayor of Port Eldon's visit to the northern islands after a storm.", "cancelled", "Eldon's visit"),
+        ("The court has overturned Ada Quill, the former harbour master’s conviction for fraud in the ferry case.", "overturned", "master’s conviction"),
+        ("The council has rejected the leaders of the dockers' offer of new talks on the ferry.", "rejected", "dockers' offer"),
+        ("The harbour board of Port Eldon has announced the sudden closure of the northern ferry terminal.", "announced", "closure of"),
+        ("Il consiglio comunale di Porto Eldon ha annunciato la chiusura del vecchio ponte sul fiume.", "annunciato", "chiusura del"),
+        ("A guard at the old fort has shot and killed a smuggler on the northern beach, the prosecutor said.", "shot", "smuggler"),
+        ("The harbour board was revealed on Saturday to have copied the plans of a rival port without permission.", "revealed", "copied"),
+        ("A report published by the harbour board provides insight into a secret plan for a second port.", "provides", "insight into"),
+        ("Le budget du conseil municipal de Port Eldon reste en suspens après un long débat, a annoncé la mairie.", "reste", "en suspens"),
+        ("According to a report on Monday by Eldon Watch, a shipping charity, two ferries were found to be unsafe.", "charity", "Eldon Watch"),
+        ("The mayor has resigned — a shock to the party that ruled the town for thirty years.", "shock", "resigned(,| —)"),
+    ],
+)  # fmt: skip
+def test_a_phrase_keeps_the_words_that_finish_it(text, verb, needed):
+    written = [each for each in clauses(text) if verb in each and each != verb]
+    assert written
+    assert [each for each in written if not regex.search(needed, each)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "owner"),
+    [
+        ("A convicted killer has chosen to die by firing squad, the first such case in Eldon in more than 10 years.", "10 years", "case"),
+        ("The harbour board has cut its fees, the first such case in Eldon in more than 10 years.", "10 years", "case"),
+        ("The ferry sank on Monday — the worst wreck off the cape in fifty years.", "fifty years", "wreck"),
+        ("The harbour board has closed the terminal, leaving hundreds of passengers stranded for three days.", "three days", "stranded"),
+    ],
+)  # fmt: skip
+def test_a_later_phrase_goes_with_the_words_that_it_modifies(text, phrase, owner):
+    written = clauses(text)
+    assert any(owner not in each for each in written)
+    assert [each for each in written if phrase in each and owner not in each] == []
+
+
+def test_an_owner_in_an_aside_can_go():
+    assert (
+        headline("Tom Reed, the mayor's younger brother, has won the Eldon medal.", 35)
+        == "Tom Reed has won the Eldon medal"
+    )
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_passed_over"),
+    [
+        ("It is the end of an era.", True),
+        ('"We never thought that we would live to see the day when this would happen to us."', True),
+        ("The old ferry has left the island route.", False),
+        ("It is the end for Tom Reed.", False),
+        ("It took just 12 minutes.", False),
+        ("What follows is not true.", False),
+    ],
+)
+def test_a_teaser_gives_way_to_the_news(opening, is_passed_over):
+    news = "The council has sold the Marrow ferry"
+    rest = "The ferry served the island route to Marrow for decades. Islanders say the council sold the old ferry too cheaply. A new ferry takes over the Marrow route in May."
+    assert (headline(f"{opening} {news}. {rest}", 75) == news) == is_passed_over
+
+
 def test_an_insertion_keeps_both_commas_or_neither():
     text = "Ada Brill, the keeper of the lighthouse on the northern cape, has won the medal of the town."
     written = [each for each in clauses(text) if "won" in each]

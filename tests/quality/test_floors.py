@@ -53,7 +53,7 @@ BOUNDS = {
     ],
     "grammar.py data/trees/test": [
         (r"well-formed ([\d.]+)", ">=", 65),
-        (r"garbled ([\d.]+)", "<=", 14),
+        (r"garbled ([\d.]+)", "<=", 13.4),
         (r"fill ([\d.]+)", ">=", 85.5),
     ],
 }

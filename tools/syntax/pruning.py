@@ -57,7 +57,8 @@ def read_prunings(articles: dict[str, dict], words: np.ndarray) -> Iterator[Labe
         name, ranges = line.split("\t")
         spans = np.array([each.split("-") for each in ranges.split()], int)
         text = analyze(articles[name]["text"])
-        if (table := find_opening(text)) is None or (arcs := read_clause(text, table)) is None:
+        term_weights = weigh_terms(text)
+        if (table := find_opening(text, term_weights)) is None or (arcs := read_clause(text, table)) is None:
             continue
         starts = text.word_starts[table["number"], None]
         wanted = ((spans[:, 0] <= starts) & (starts < spans[:, 1])).any(1)
@@ -67,7 +68,7 @@ def read_prunings(articles: dict[str, dict], words: np.ndarray) -> Iterator[Labe
         if mismatch > _MOST_MISMATCH * len(wanted):
             continue
         limit = max(limit, int(table["length"] @ kept))
-        signals = read_signals(text, weigh_terms(text), table)
+        signals = read_signals(text, term_weights, table)
         keeping, cutting = np.zeros((2, len(wanted), 2 * _SIZE + len(_MORE)))
         np.put_along_axis(keeping, signals[:, :-1], 1, 1)
         np.put_along_axis(cutting, signals[:, :-1] + _SIZE, -1, 1)

@@ -6,6 +6,7 @@ from stream_app.headlines.clauses import cues
 from stream_app.headlines.clauses.clause import is_under
 from stream_app.headlines.clauses.completeness import (
     completes_head,
+    ends_early,
     is_inserted,
     is_tied,
     jars_with_article,
@@ -14,6 +15,7 @@ from stream_app.headlines.clauses.completeness import (
     splits_name,
 )
 from stream_app.headlines.clauses.grammar import chance_of_clause, chance_of_pruning
+from stream_app.headlines.clauses.seams import find_sequels
 from stream_app.headlines.clauses.spelling import Room, byte_size
 from stream_app.headlines.clauses.table import Arcs, Words
 from stream_app.headlines.clauses.truth import can_stand_alone, mark_needed, qualifies_main_clause
@@ -33,6 +35,7 @@ _LEAST_CHANCE = 0.3  # below which a cut is not tried
 def find_choices(words: Words, arcs: Arcs, room: Room, subjectless: float) -> int:
     """Returns the room, in the unit of the lengths. `subjectless` is from `subjectless_chance`."""
     count = len(words)
+    find_sequels(room.codes, words)
     mark_needed(words)
     for word in range(1, count):
         # The languages that need a subject are those that give the verb second place.
@@ -55,13 +58,21 @@ def find_choices(words: Words, arcs: Arcs, room: Room, subjectless: float) -> in
         if words[word].needed or completes_head(words, word):
             # It also keeps the sibling that it hangs on.
             words[words[word].parent].needed |= words[word].parent != words[word].head
-        elif place and after - first == words[word].extent and not splits_name(words, word):
+        elif place and after - first == words[word].extent and _can_cut(words, word):
             for other in range(count):
                 words[other].kept = not is_under(words, other, word)
             chance = chance_of_pruning(words, arcs, words[0].order)
-            if chance > _LEAST_CHANCE and not is_tied(words, first) | is_tied(words, after % count):
+            if chance > _LEAST_CHANCE:
                 words[word].risk = -math.log(chance)
     return _measure(words, room)
+
+
+@kernel_helper
+def _can_cut(words: Words, word: int) -> bool:
+    first, after = words[word].first, words[word].last + 1
+    if is_tied(words, first) or is_tied(words, after % len(words)) or splits_name(words, word):
+        return False
+    return not (0 < first <= words[words[word].parent].sequel < after or ends_early(words, word))
 
 
 @kernel_helper

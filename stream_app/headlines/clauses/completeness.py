@@ -3,7 +3,7 @@
 from stream_app.features.topic.collocations import code_points, is_among
 from stream_app.headlines.clauses import cues
 from stream_app.headlines.clauses.clause import child_with
-from stream_app.headlines.clauses.grammar import OBLIGATORY_RELATIONS
+from stream_app.headlines.clauses.grammar import MAIN_CLAUSES, OBLIGATORY_RELATIONS
 from stream_app.headlines.clauses.table import Words
 from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import CAPITALIZED, HAS_DIGIT, UNSPACED_WORD
@@ -15,6 +15,7 @@ _ARGUMENTS = bits(ud.OBJ, ud.XCOMP, ud.CCOMP, ud.NSUBJ)
 _OBJECTS = bits(ud.OBJ, ud.XCOMP, ud.CCOMP)
 _VOWELS = code_points("aeiouéèêâîAEIOUÉ")
 _NOUNS = bits(ud.NOUN, ud.PROPN)
+_NOUN_PHRASE = bits(ud.NOUN, ud.ADJ, ud.NUM)
 
 
 @kernel_helper
@@ -33,8 +34,8 @@ def completes_head(words: Words, word: int) -> bool:
     if words[first if word > head else after % len(words)].pause:
         # "In Port Eldon, Marrow", parsed as if the region were the head
         return bool(word < head and _NOUNS >> tag & 1 and words[first].tag == ud.ADP)
-    if words[head].cues & cues.SHELL and words[word].parent == head:  # "the person who ..."
-        return True
+    if words[head].cues & cues.SHELL and words[word].parent == head and tag != ud.VERB:
+        return True  # "the person who ..."
     if first != head + 1 and after != head:
         return False
     if tag == ud.VERB:  # "suspected of fraud"
@@ -53,6 +54,32 @@ def completes_head(words: Words, word: int) -> bool:
         or (words[first].tag == ud.PROPN and not words[first].cues & cues.TIME)  # "the poet Ada Brill"
         or (words[head].relation == ud.APPOS and relation != ud.AMOD)  # "Ada Brill, the keeper of the light"
     )
+
+
+@kernel_helper
+def ends_early(words: Words, word: int) -> bool:
+    """Whether the words before the subtree would stop in mid-phrase, wherever the tree hangs it."""
+    first, head = words[word].first, words[word].head
+    if word < head or words[first].pause or (words[word].cues | words[first].cues) & cues.TIME:
+        return False
+    last = first - 1
+    row = words[last]
+    if row.cues & cues.SHELL:  # "gave insight into", "remains in doubt"
+        return True
+    if words[first].tag == ud.PART and first < word and words[first + 1].tag == ud.AUX:
+        return True  # "was shown on Monday to have"
+    if row.tag == ud.VERB and head == last:
+        if words[word].relation == ud.CONJ:  # "shot and killed a guard"
+            return bool(word == first + 1 and words[word].dependents & _OBJECTS)
+        is_side_clause = not MAIN_CLAUSES >> row.relation & 1  # "a law that lets it proceed with"
+        return bool(is_side_clause and words[word].relation == ud.OBL and not row.dependents & _OBJECTS)
+    if not words[first].cues & cues.GENITIVE or last <= words[0].order:
+        return False
+    # "announced the sudden closure of", "won the 2008 edition of"
+    has_noun = False
+    while last and _NOUN_PHRASE >> words[last].tag & 1 and not words[last].pause:
+        has_noun, last = has_noun or words[last].tag == ud.NOUN, last - 1
+    return bool(has_noun and words[last].tag == ud.DET)
 
 
 @kernel_helper

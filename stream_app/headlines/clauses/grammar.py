@@ -13,7 +13,7 @@ OBLIGATORY_RELATIONS = SUBJECTS | bits(
     ud.OBJ, ud.IOBJ, ud.CCOMP, ud.XCOMP, ud.AUXILIARY, ud.COP, ud.MARK, ud.CASE, ud.CC, ud.DETERMINER, ud.CLF,
     ud.EXPL, ud.FIXED, ud.FLAT, ud.GOESWITH, ud.PARTICLE, ud.NUMMOD,
 )  # fmt: skip
-_MAIN_CLAUSES = bits(ud.ROOT, ud.CCOMP, ud.CONJ, ud.PARATAXIS)
+MAIN_CLAUSES = bits(ud.ROOT, ud.CCOMP, ud.CONJ, ud.PARATAXIS)
 _PREDICATES = bits(ud.VERB, ud.AUX)
 # How often a clause with no subject in its tree really has none. Other languages are in between.
 _SUBJECTLESS = dict.fromkeys(("de", "en", "fr", "nl", "no", "sv"), 0.0)
@@ -38,7 +38,7 @@ def weigh_arcs(heads: Ints, chances: Singles, words: Words, arcs: Arcs) -> None:
                 chance = float(chances[word, option, relation])
                 total += chance
                 obligatory += chance * (needed >> relation & 1)
-                main += chance * (_MAIN_CLAUSES >> relation & 1)
+                main += chance * (MAIN_CLAUSES >> relation & 1)
             arc.head, arc.chance, arc.obligatory = head, total, obligatory
             words[word].main += total if head == word else main
 

@@ -31,7 +31,7 @@ def rate_endings(words: Words, arcs: Arcs) -> None:
     is_told = False
     for word in range(len(words)):
         words[word].kept = 1
-        chance = is_clause * words[root].kept * chance_of_pruning(words, arcs, root)
+        chance = is_clause * chance_of_pruning(words, arcs, root) if word >= root else 0.0
         words[word].ending = _FOR_CLAUSE * chance + _PER_LOG_ODDS * min(0.0, float(words[word].pause_odds))
         # A claim whose "not", "if" or source would be cut off stops before its verb.
         is_main = word == root or (words[word].head == root and words[word].relation == CCOMP)

@@ -1,20 +1,26 @@
 """Finds the sentence that a headline is made from, and lays out its words."""
 
+import math
+
 import numpy as np
 
 from stream_app.features.topic.collocations import code_points, is_among
+from stream_app.features.topic.term_weights import SPREAD, TermWeights, is_name
 from stream_app.headlines.clauses.table import WORD, Words
 from stream_app.jit.compiler import Ints, kernel, kernel_helper
 from stream_app.text.analysis import (
     CLOSED_CLASS,
     DANGLING_OPENER,
+    HAS_DIGIT,
     IN_DATELINE,
     LIST_ITEM,
+    NEGATION,
     NOT_STORY,
     QUESTION,
     QUOTED,
     UNSPACED_WORD,
     AnalyzedText,
+    TextArrays,
 )
 from stream_app.text.syntax.words import (
     APOSTROPHE,
@@ -31,13 +37,15 @@ from stream_app.text.syntax.words import (
 
 _SEARCHED_SENTENCES = 40
 _FEWEST_WORDS = 4
+_LONGEST_TEASER = 12  # words
+_PAST_TEASER = 3  # how many sentences after it may take its place
 _OPENING_QUOTE, _CLOSING_QUOTE = map(ord, "«»")
 _SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
 
 
-def find_opening(text: AnalyzedText) -> Words | None:
+def find_opening(text: AnalyzedText, term_weights: TermWeights) -> Words | None:
     """The first sentence that can stand alone, or else the least bad. None if the text has no word."""
-    sentence = _choose_sentence(text.sentence_flags, text.first_words, text.word_flags)
+    sentence = _choose_sentence(text.arrays, term_weights)
     first, end = text.first_words[sentence : sentence + 2].tolist()
     if (start := text.story_starts.item(sentence)) > text.sentence_starts.item(sentence):
         first = min(end - 1, int(text.word_starts.searchsorted(start))) if end > first else first
@@ -56,22 +64,58 @@ def find_opening(text: AnalyzedText) -> Words | None:
 
 
 @kernel
-def _choose_sentence(sentence_flags: Ints, first_words: Ints, word_flags: Ints) -> int:
-    best, least = 0, 5
-    for sentence in range(min(len(sentence_flags), _SEARCHED_SENTENCES)):
-        flags, first, end = sentence_flags[sentence], first_words[sentence], first_words[sentence + 1]
-        if end == first:
-            faults = 4
-        elif flags & NOT_STORY or word_flags[end - 1] & IN_DATELINE:
-            faults = 3
-        elif end - first < _FEWEST_WORDS or flags & (LIST_ITEM | QUESTION):
-            faults = 2
-        else:
-            # News leads with its main point, even when that opens on a quotation or on "this".
-            faults = 1 if sentence and flags & (QUOTED | DANGLING_OPENER) else 0
+def _choose_sentence(text: TextArrays, term_weights: TermWeights) -> int:
+    best, least, count = 0, 5, min(len(text.sentence_flags), _SEARCHED_SENTENCES)
+    for sentence in range(count):
+        faults = _faults(text, sentence)
         if faults < least:
             best, least = sentence, faults
+    if _may_tease(text, best):
+        topic, has_name = _topic(text, term_weights, best)
+        for sentence in range(best + 1, best if has_name else min(count, best + 1 + _PAST_TEASER)):
+            other, has_name = _topic(text, term_weights, sentence)
+            if has_name and other > 2 * topic + 1 and not _faults(text, sentence):
+                return sentence
     return best
+
+
+@kernel_helper
+def _faults(text: TextArrays, sentence: int) -> int:
+    flags, end = text.sentence_flags[sentence], text.first_words[sentence + 1]
+    length = end - text.first_words[sentence]
+    if not length:
+        return 4
+    if flags & NOT_STORY or text.word_flags[end - 1] & IN_DATELINE:
+        return 3
+    if length < _FEWEST_WORDS or flags & (LIST_ITEM | QUESTION):
+        return 2
+    # News mostly leads with its main point, even when that opens on a quotation or on "this".
+    return 1 if sentence and flags & (QUOTED | DANGLING_OPENER) else 0
+
+
+@kernel_helper
+def _may_tease(text: TextArrays, sentence: int) -> bool:
+    """Whether it is short or leans on others, and has no figure. A denial may be about the next one."""
+    first, end = text.first_words[sentence], text.first_words[sentence + 1]
+    flags = text.sentence_flags[sentence]
+    for word in range(first, end):
+        if text.word_flags[word] & HAS_DIGIT or (
+            text.term_flags[text.terms[word]] & NEGATION and not flags & QUOTED
+        ):
+            return False
+    return bool(end - first <= _LONGEST_TEASER or flags & (QUOTED | DANGLING_OPENER))
+
+
+@kernel_helper
+def _topic(text: TextArrays, term_weights: TermWeights, sentence: int) -> tuple[float, bool]:
+    """How widely the document uses the sentence's content words, and whether one of them is a name."""
+    topic, has_name = 0.0, False
+    for word in range(text.first_words[sentence], text.first_words[sentence + 1]):
+        term = text.terms[word]
+        if term_weights.weights[term]:
+            topic += math.log(max(1, term_weights.stats[SPREAD, term]))
+            has_name |= is_name(term_weights.stats, term)
+    return topic, has_name
 
 
 @kernel

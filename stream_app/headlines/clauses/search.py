@@ -7,15 +7,15 @@ import numpy as np
 
 from stream_app.headlines.clauses.choices import NEVER
 from stream_app.headlines.clauses.grammar import chance_of_pruning
+from stream_app.headlines.clauses.seams import joins_up
 from stream_app.headlines.clauses.signals import chance_of, total_of
 from stream_app.headlines.clauses.spelling import Room, fits, to_pieces
 from stream_app.headlines.clauses.table import Arcs, Words
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
 from stream_app.jit.lanes import lanes
-from stream_app.text.syntax.labels import ACL, APPOS, CC, FLAT, MARK, NMOD, PROPN, RELATIVE, bits
+from stream_app.text.syntax.labels import CC, MARK, bits
 
 _LINKS = bits(CC, MARK)
-_ADDITIONS = bits(APPOS, NMOD, FLAT, ACL, RELATIVE)
 
 
 class Weights(NamedTuple):
@@ -59,10 +59,12 @@ def prune(
             score = table[words[top].place, size]
             if score < -NEVER / 2:
                 continue
-            risks = _trace(words, top, table, size)
+            score += weights.risk * _trace(words, top, table, size)
+            if score <= best:  # The chance can only lower it.
+                continue
             chance = is_clause * chance_of_pruning(words, arcs, top)
-            score += weights.risk * (risks + math.log(max(chance, 1e-9)))
-            if chance < weights.confidence or score <= best:
+            score += weights.risk * math.log(max(chance, 1e-9))
+            if chance < weights.confidence or score <= best or not joins_up(words):
                 continue
             # Articles are written if there is room for all of them.
             for omits_articles in range(2):
@@ -76,7 +78,7 @@ def prune(
 
 @kernel_helper
 def _show(words: Words, top: int, omits_articles: int) -> bool:
-    """Marks the words to write, and returns whether they open a statement and join up."""
+    """Marks the words to write, and returns whether they open a statement."""
     leader = top
     for word in range(len(words) - 1, -1, -1):
         row = words[word]
@@ -84,15 +86,6 @@ def _show(words: Words, top: int, omits_articles: int) -> bool:
         is_link = word == words[top].first and row.parent == top and _LINKS >> row.relation & 1 > 0
         row.shown = row.kept > 0 and not row.silent & omits_articles and not is_link
         leader = word if row.shown else leader
-    for word in range(leader + 1, len(words)):
-        # "A student [at the school in Eldon], Marrow": a name or modifier after a comma needs its neighbour.
-        if words[word].shown and words[word].pause and not words[word - 1].shown:
-            phrase = word
-            while words[phrase].depth and words[words[phrase].parent].first == word:
-                phrase = words[phrase].parent
-            row = words[phrase]
-            if words[word].tag == PROPN or (row.first == word > row.head and _ADDITIONS >> row.relation & 1):
-                return False
     return not words[leader].inverted
 
 

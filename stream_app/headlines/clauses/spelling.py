@@ -35,8 +35,9 @@ def _pause_between(words: Words, before: int, after: int) -> int:
     while words[word].depth and words[word].first > before:
         # In "voted, after a year, to sell", the second comma closes what was left out.
         is_closing = words[before + 1].pause > 0 and _COMPLEMENTS >> words[word].relation & 1
-        if words[word].parent < word and words[words[word].first].pause and not is_closing:
-            return int(words[words[word].first].pause)
+        first = words[word].first
+        if words[word].parent < word and words[first].pause and (first == before + 1 or not is_closing):
+            return int(words[first].pause)
         word = words[word].parent
     word = before
     while words[word].depth and words[word].last < after:

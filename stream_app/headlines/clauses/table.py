@@ -43,6 +43,7 @@ class Word(np.record):  # type: ignore[misc]
 
     # From choices.py
     needed: int  # 1 if it must stay when its parent does
+    sequel: int  # a later word that it cannot stay without, whatever the tree says, or 0
     length: int  # in characters or in bytes, whichever limit is tighter
     silent: int  # 1 for an article that is written only if there is room
     bare: int  # 1 if its head says little without it

@@ -136,10 +136,13 @@ def _need_frame(words: Words, word: int) -> None:
 def _need_limits(words: Words, superlative: int) -> None:
     """Keeps "in the north" with "the largest port", whatever the tree hangs it on."""
     noun = _phrase_of(words, superlative, 1 << ud.ADVMOD | 1 << ud.AMOD | 1 << ud.DETERMINER)
-    if words[noun].tag != ud.VERB and not words[superlative].cues & cues.ESTIMATE:
+    is_date = words[noun].cues & cues.TIME and not words[noun].dependents & 1 << ud.DETERMINER  # "last night"
+    if words[noun].tag != ud.VERB and not words[superlative].cues & cues.ESTIMATE and not is_date:
         _need_up_to(words, superlative, noun, False)
         after = max(noun, superlative) + 1
         for word in range(after, len(words)):
             is_limit = words[word].head == noun or words[word].first == after
-            if is_limit and _RESTRICTIONS >> words[word].relation & 1:
-                words[word].needed |= not words[words[word].first].pause
+            if is_limit and _RESTRICTIONS >> words[word].relation & 1 and not words[words[word].first].pause:
+                words[noun].sequel = max(word, words[noun].sequel)
+                # An aside such as ", the first in ten years" can go, and its limit with it.
+                words[word].needed |= words[word].head == noun or not words[words[noun].first].pause

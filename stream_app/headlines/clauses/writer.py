@@ -32,7 +32,7 @@ class ClauseHeadliner:
     def write(self, brief: HeadlineInput) -> str:
         if title := fitting_title(brief):
             return title
-        words = find_opening(brief.text)
+        words = find_opening(brief.text, brief.term_weights)
         if words is None or not (headline := self._shorten(brief, words)):
             return last_resort(brief)
         # A capital can be longer than its small letter.

@@ -58,7 +58,8 @@ def labelled_words(
     text: AnalyzedText, headlines: Sequence[str], background: Background
 ) -> tuple[Ints, Floats]:
     """The signals of each word of the opening, and the share of it that the headlines use, in any form."""
-    if (words := find_opening(text)) is None or read_clause(text, words) is None:
+    term_weights = weigh_terms(text, background)
+    if (words := find_opening(text, term_weights)) is None or read_clause(text, words) is None:
         return np.zeros((0, len(SIGNALS)), np.int32), np.zeros(0)
     wanted = [{token[:_STEM] for token in tokenize(headline)} for headline in headlines]
     used, seen = [], set[str]()
@@ -68,7 +69,7 @@ def labelled_words(
         hits = sum(stem in each for stem in stems if stem not in seen for each in wanted)
         used.append(hits / max(1, len(stems) * len(wanted)))
         seen.update(stems)
-    return read_signals(text, weigh_terms(text, background), words)[:, :-1], np.array(used)
+    return read_signals(text, term_weights, words)[:, :-1], np.array(used)
 
 
 def logistic_regression(rows: Ints, labels: Floats, emphasis: Floats) -> Floats:
