@@ -171,7 +171,7 @@ def test_an_owner_in_an_aside_can_go():
     ],
 )
 def test_a_teaser_gives_way_to_the_news(opening, is_passed_over):
-    news = "The council has sold the Marrow ferry"
+    news = "The council has sold the old Marrow ferry"
     rest = "The ferry served the island route to Marrow for decades. Islanders say the council sold the old ferry too cheaply. A new ferry takes over the Marrow route in May."
     assert (headline(f"{opening} {news}. {rest}", 75) == news) == is_passed_over
 

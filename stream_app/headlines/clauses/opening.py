@@ -37,7 +37,7 @@ from stream_app.text.syntax.words import (
 
 _SEARCHED_SENTENCES = 40
 _FEWEST_WORDS = 4
-_LONGEST_TEASER = 12  # words
+_LONGEST_TEASER, _SHORTEST_LEAD = 12, 8  # words
 _PAST_TEASER = 3  # how many sentences after it may take its place
 _OPENING_QUOTE, _CLOSING_QUOTE = map(ord, "«»")
 _SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
@@ -74,7 +74,8 @@ def _choose_sentence(text: TextArrays, term_weights: TermWeights) -> int:
         topic, has_name = _topic(text, term_weights, best)
         for sentence in range(best + 1, best if has_name else min(count, best + 1 + _PAST_TEASER)):
             other, has_name = _topic(text, term_weights, sentence)
-            if has_name and other > 2 * topic + 1 and not _faults(text, sentence):
+            is_full = text.first_words[sentence + 1] - text.first_words[sentence] >= _SHORTEST_LEAD
+            if is_full and has_name and other > 2 * topic + 2 and not _faults(text, sentence):
                 return sentence
     return best
 
