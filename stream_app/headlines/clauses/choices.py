@@ -3,7 +3,6 @@
 import math
 
 from stream_app.headlines.clauses import cues
-from stream_app.headlines.clauses.clause import is_under
 from stream_app.headlines.clauses.completeness import (
     completes_head,
     ends_early,
@@ -60,7 +59,7 @@ def find_choices(words: Words, arcs: Arcs, room: Room, subjectless: float) -> in
             words[words[word].parent].needed |= words[word].parent != words[word].head
         elif place and after - first == words[word].extent and _can_cut(words, word):
             for other in range(count):
-                words[other].kept = not is_under(words, other, word)
+                words[other].kept = not first <= other < after
             chance = chance_of_pruning(words, arcs, words[0].order)
             if chance > _LEAST_CHANCE:
                 words[word].risk = -math.log(chance)

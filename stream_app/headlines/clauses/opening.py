@@ -70,6 +70,8 @@ def _choose_sentence(text: TextArrays, term_weights: TermWeights) -> int:
         faults = _faults(text, sentence)
         if faults < least:
             best, least = sentence, faults
+        if not least:
+            break
     if _may_tease(text, best):
         topic, has_name = _topic(text, term_weights, best)
         for sentence in range(best + 1, best if has_name else min(count, best + 1 + _PAST_TEASER)):

@@ -26,7 +26,7 @@ def find_sequels(codes: Ints, words: Words) -> None:
         elif after.tag == ud.AUX and not after.pause and _NOUNS >> words[word].tag & 1:
             # "announced her mother is to leave"
             words[word].sequel = (word + 1) * (word > words[0].order and after.head > word)
-        elif word and mark_of(words[word].pause) & COLON:
+        elif words[word].pause and mark_of(words[word].pause) & COLON:
             for other in range(len(words) - 1, word, -1):
                 words[word].sequel = other if _VERBS >> words[other].tag & 1 else words[word].sequel
 

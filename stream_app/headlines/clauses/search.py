@@ -60,7 +60,7 @@ def prune(
             if score < -NEVER / 2:
                 continue
             score += weights.risk * _trace(words, top, table, size)
-            if score <= best:  # The chance can only lower it.
+            if score + weights.risk * math.log(is_clause) <= best:  # Its cuts can only lower the chance.
                 continue
             chance = is_clause * chance_of_pruning(words, arcs, top)
             score += weights.risk * math.log(max(chance, 1e-9))
