@@ -25,7 +25,7 @@ _NEEDS = {
     reasons.FOR_SPEAKER: "to show who is speaking",
     reasons.FOR_PRONOUN: "to show what a pronoun refers to",
     reasons.FOR_CONNECTIVE: "to show what a connective follows on from",
-    reasons.FOR_COLON: "to keep both sides of a colon",
+    reasons.FOR_COLON: "to keep both sides of a colon or a line break",
     reasons.FOR_SUBJECT: "to show what it is about",
     reasons.FOR_NAME: "to introduce a name or a thing",
 }

@@ -246,3 +246,18 @@ def test_the_sentence_after_the_lead_is_not_passed_over_for_later_ones_with_comm
     later = "The mayor of Port Eldon was arrested at the Port Eldon town hall."
     court = "Police took the mayor to a court in the capital on Tuesday."
     assert summarize(f"{LEAD} {toll} {court} {later}", max_sentences=2)["summary"] == f"{LEAD} {toll}"
+
+
+def test_a_sentence_that_a_blank_line_has_split_stays_whole():
+    first = (
+        "Police arrested the mayor of Port Eldon at his home on the old harbour front early on Monday morning"
+    )
+    text = f"{first} after a long inquiry\n\nand seized two cars at the town hall. {AUDIT} {AUDIT} {LEAD}"
+    assert unit(text, 0) == [0, 1]
+    assert sorted(unit(text, 1)) == [0, 1]
+
+
+def test_an_impersonal_pronoun_can_open_a_text_that_has_no_title():
+    lead = "Il naît en France un peu plus de bébés en été, selon une étude parue mardi."
+    text = f"{lead} Les naissances sont moins nombreuses en hiver dans la plupart des régions."
+    assert summarize(text, max_sentences=1)["summary"] == lead

@@ -18,7 +18,7 @@ _EARLY_BOOST, _EARLY_SENTENCES = 0.7, 4
 # The sentence after the lead mostly has the toll or the main figure, though its words do not recur.
 _SECOND_BOOST = 3.0
 # A jump in a news story can lose context that no rule detects, so it costs this share of an average sentence.
-_GAP_PRICE = 0.3
+_GAP_PRICE = 0.4
 # The rows of the costs, which have a column for each sentence.
 BOOST = 0  # multiplies its gain
 COST = 1  # its share of the tightest limit
@@ -43,8 +43,8 @@ def measure_costs(
             all_chars + int(budget.chars[sentence]),
         )
         open_scores += scores[sentence]
-    by_length = min(float(budget.max_words), budget.max_chars * all_words / all_chars)
-    by_count = budget.max_sentences * all_words / len(scores)
+    by_length = min(float(budget.max_words), float(budget.max_chars) * all_words / all_chars)
+    by_count = float(budget.max_sentences) * all_words / len(scores)
     mean_words = all_words / len(scores)
     # What an average word gains, outside the sentences that are taken already.
     for sentence in taken:

@@ -19,7 +19,7 @@ from stream_app.text.discourse.cues import (
     SPEECH,
     CueList,
 )
-from stream_app.text.discourse.furniture import ends_with_colon
+from stream_app.text.discourse.furniture import ends_with_colon, runs_on
 from stream_app.text.discourse.mentions import (
     MAX_MENTIONS,
     find_mentions,
@@ -83,9 +83,9 @@ def find_dependencies(
                 and cues[first] != cues[min(first + 1, end - 1)]
             )
             is_conjunction = cues[first] & OPENER and is_word and not language.drops_subjects
-            why = NO_CONTEXT if is_conjunction or cues[first] & PERSONAL else 0
+            why = NO_CONTEXT if is_conjunction or (cues[first] & PERSONAL and len(text.title_terms)) else 0
         else:
-            why |= FOR_SPEAKER * (says_i and not author_says_i) | FOR_COLON * ends_with_colon(text, previous)
+            why |= FOR_SPEAKER * (says_i and not author_says_i) | FOR_COLON * runs_on(text, previous)
             if language.drops_subjects or not language.is_listed:
                 why |= FOR_SUBJECT * (not has_subject(text, words, mentions, language.is_listed, first, end))
             if why:
@@ -97,7 +97,7 @@ def find_dependencies(
             why, firsts[sentence] = why | FOR_QUOTATION, min(firsts[sentence], sentence - 1)
         if quotations[sentence] & CONTINUES:
             why, lasts[sentence] = why | FOR_QUOTATION, sentence + 1
-        elif sentence + 1 < total and ends_with_colon(text, sentence):
+        elif sentence + 1 < total and runs_on(text, sentence):
             why, lasts[sentence] = why | FOR_COLON, sentence + 1
         link_mentions(text, words, mentions, full_names, sentence, is_news, found.mentions[sentence])
         reasons[sentence] = why | FOR_NAME * (found.mentions[sentence, 0] >= 0)

@@ -61,7 +61,7 @@ def mark_furniture(text: TextArrays, listed: CueList, folds: Hashes, cues: Ints,
             story_starts[sentence] = _story_start(text, cues, sentence)
             while text.word_ends[first] <= story_starts[sentence]:
                 first += 1
-            has_end = flags[sentence] & ENDS_WITH_STOP or ends_with_colon(text, sentence)
+            has_end = flags[sentence] & ENDS_WITH_STOP or runs_on(text, sentence)
             if (3 * stops > 2 * lines and not has_end) or _is_notice(text, cues, sentence, first):
                 flags[sentence] |= NOT_STORY
         if sentence + 1 == total or text.paragraphs[sentence + 1] != text.paragraphs[sentence]:
@@ -75,6 +75,17 @@ def mark_furniture(text: TextArrays, listed: CueList, folds: Hashes, cues: Ints,
 @kernel_helper
 def ends_with_colon(text: TextArrays, sentence: int) -> bool:
     return bool(text.codes[text.sentence_ends[sentence] - 1] in (_COLON, _WIDE_COLON))
+
+
+@kernel_helper
+def runs_on(text: TextArrays, sentence: int) -> bool:
+    """Whether the next sentence completes this one, after a colon or a stray line break."""
+    if sentence + 1 == len(text.sentence_flags) or text.sentence_flags[sentence] & ENDS_WITH_STOP:
+        return ends_with_colon(text, sentence)
+    is_small = text.kinds[text.sentence_starts[sentence + 1]] & LOWER != 0
+    return ends_with_colon(text, sentence) or (
+        is_small and _is_function(text, text.first_words[sentence + 1])
+    )
 
 
 @kernel_helper
