@@ -45,8 +45,11 @@ _SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
 
 def find_opening(text: AnalyzedText, term_weights: TermWeights) -> Words | None:
     """The first sentence that can stand alone, or else the least bad. None if the text has no word."""
-    sentence = _choose_sentence(text.arrays, term_weights)
+    sentence = _choose_sentence(text.sentence_flags, text.first_words, text.word_flags)
     first, end = text.first_words[sentence : sentence + 2].tolist()
+    if end - first <= _LONGEST_TEASER or text.sentence_flags.item(sentence) & (QUOTED | DANGLING_OPENER):
+        sentence = _pass_teaser(text.arrays, term_weights, sentence)
+        first, end = text.first_words[sentence : sentence + 2].tolist()
     if (start := text.story_starts.item(sentence)) > text.sentence_starts.item(sentence):
         first = min(end - 1, int(text.word_starts.searchsorted(start))) if end > first else first
     if text.sentence_flags.item(sentence) & LIST_ITEM and end - first > 1:
@@ -64,49 +67,46 @@ def find_opening(text: AnalyzedText, term_weights: TermWeights) -> Words | None:
 
 
 @kernel
-def _choose_sentence(text: TextArrays, term_weights: TermWeights) -> int:
-    best, least, count = 0, 5, min(len(text.sentence_flags), _SEARCHED_SENTENCES)
-    for sentence in range(count):
-        faults = _faults(text, sentence)
+def _choose_sentence(sentence_flags: Ints, first_words: Ints, word_flags: Ints) -> int:
+    best, least = 0, 5
+    for sentence in range(min(len(sentence_flags), _SEARCHED_SENTENCES)):
+        faults = _faults(sentence_flags, first_words, word_flags, sentence)
+        if not faults:
+            return sentence
         if faults < least:
             best, least = sentence, faults
-        if not least:
-            break
-    if _may_tease(text, best):
-        topic, has_name = _topic(text, term_weights, best)
-        for sentence in range(best + 1, best if has_name else min(count, best + 1 + _PAST_TEASER)):
-            other, has_name = _topic(text, term_weights, sentence)
-            is_full = text.first_words[sentence + 1] - text.first_words[sentence] >= _SHORTEST_LEAD
-            if is_full and has_name and other > 2 * topic + 2 and not _faults(text, sentence):
-                return sentence
     return best
 
 
 @kernel_helper
-def _faults(text: TextArrays, sentence: int) -> int:
-    flags, end = text.sentence_flags[sentence], text.first_words[sentence + 1]
-    length = end - text.first_words[sentence]
-    if not length:
+def _faults(sentence_flags: Ints, first_words: Ints, word_flags: Ints, sentence: int) -> int:
+    flags, first, end = sentence_flags[sentence], first_words[sentence], first_words[sentence + 1]
+    if end == first:
         return 4
-    if flags & NOT_STORY or text.word_flags[end - 1] & IN_DATELINE:
+    if flags & NOT_STORY or word_flags[end - 1] & IN_DATELINE:
         return 3
-    if length < _FEWEST_WORDS or flags & (LIST_ITEM | QUESTION):
+    if end - first < _FEWEST_WORDS or flags & (LIST_ITEM | QUESTION):
         return 2
     # News mostly leads with its main point, even when that opens on a quotation or on "this".
     return 1 if sentence and flags & (QUOTED | DANGLING_OPENER) else 0
 
 
-@kernel_helper
-def _may_tease(text: TextArrays, sentence: int) -> bool:
-    """Whether it is short or leans on others, and has no figure. A denial may be about the next one."""
-    first, end = text.first_words[sentence], text.first_words[sentence + 1]
-    flags = text.sentence_flags[sentence]
-    for word in range(first, end):
-        if text.word_flags[word] & HAS_DIGIT or (
-            text.term_flags[text.terms[word]] & NEGATION and not flags & QUOTED
-        ):
-            return False
-    return bool(end - first <= _LONGEST_TEASER or flags & (QUOTED | DANGLING_OPENER))
+@kernel
+def _pass_teaser(text: TextArrays, term_weights: TermWeights, opening: int) -> int:
+    """The sentence with the news, if the opening has no name or figure and is far less about the topic."""
+    flags, first_words = text.sentence_flags, text.first_words
+    topic, has_name = _topic(text, term_weights, opening)
+    for word in range(first_words[opening], first_words[opening + 1]):
+        # A denial may be about the next sentence.
+        denies = text.term_flags[text.terms[word]] & NEGATION and not flags[opening] & QUOTED
+        if has_name or denies or text.word_flags[word] & HAS_DIGIT:
+            return opening
+    for sentence in range(opening + 1, min(len(flags), opening + 1 + _PAST_TEASER)):
+        other, has_name = _topic(text, term_weights, sentence)
+        is_lead = has_name and first_words[sentence + 1] - first_words[sentence] >= _SHORTEST_LEAD
+        if is_lead and other > 2 * topic + 2 and not _faults(flags, first_words, text.word_flags, sentence):
+            return sentence
+    return opening
 
 
 @kernel_helper
