@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Two files at a time: many tests mostly wait for a broker or a process.
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 WITH_PARSER := MUSE_STREAM_PARSER=$${MUSE_STREAM_PARSER:-$$(.ci/parser-model)}
 
 .PHONY: demo test test-slow test-bounds lint soak benchmark golden release-files
@@ -8,14 +10,14 @@ demo: .venv/has-product
 	@$(BIN)/muse-stream demo
 
 test: .venv/has-test
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-slow: .venv/has-ci
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
 
 # Kernels do not check their indexes. This compiles them again so that they do.
 test-bounds: .venv/has-ci
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m "not slow" tests/text tests/features tests/selection tests/focus tests/keywords tests/headlines
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "not slow" tests/text tests/features tests/selection tests/focus tests/keywords tests/headlines
 
 # Rewrites the expected outputs of the built-in models, after a change that is meant to alter them.
 golden: .venv/has-ci

@@ -81,9 +81,11 @@ def test_a_broken_link_is_named_in_words(stage, visit, expect):
 
 def test_an_old_link_does_not_replace_a_good_token_and_a_new_one_does(stage, visit, expect):
     page = visit(f"{stage.console.url}#token=from-an-earlier-start")
+    page.wait_for_url("**/#/feed")  # The page moves to its first view, which would undo the next step.
     page.goto(stage.console.link)
     wait_for(lambda: page.evaluate("localStorage.token") == stage.console.token)
     page = visit(stage.console.link)
+    page.wait_for_url("**/#/feed")
     page.goto(f"{stage.console.url}#token=from-an-earlier-start")
     expect(page.get_by_text("The token in that link is out of date")).to_be_visible()
     assert page.evaluate("localStorage.token") == stage.console.token
