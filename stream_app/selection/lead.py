@@ -5,11 +5,13 @@ import numpy as np
 from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.selection.duplicates import EXCLUDED
 from stream_app.text.analysis import FUNCTION_WORD, HEADING, LIST_ITEM, QUOTED, TextArrays
+from stream_app.text.words.stemming import merge_terms
 
 # The most words in a text that is taken for news, by the content words of its title. A title of one or two is
 # a label, as in an encyclopedia, and a long one is a headline.
 _LONGEST_NEWS = (1200, 350, 350, 800, 1200, 3000)
 _WITHIN = 4  # sentences
+_SHARED_WORDS = 2
 
 
 @kernel_helper
@@ -19,6 +21,28 @@ def is_news(text: TextArrays) -> bool:
     for term in text.title_terms:
         content += not text.term_flags[term] & FUNCTION_WORD
     return len(text.terms) <= _LONGEST_NEWS[min(content, len(_LONGEST_NEWS) - 1)]
+
+
+@kernel_helper
+def find_asides(text: TextArrays, lead: int) -> Ints:
+    """1 for each quotation, and each sentence that has too few words of the lead and the title.
+
+    Straight after other sentences than its own neighbours, such a sentence seems to be about those.
+    """
+    stems = merge_terms(text.stem_hashes, text.term_flags)
+    seen_in, asides = np.zeros(len(stems), np.int32), np.empty(len(text.sentence_flags), np.int32)
+    for terms in (text.title_terms, text.terms[text.first_words[lead] : text.first_words[lead + 1]]):
+        for term in terms:
+            if stems[term] >= 0:
+                seen_in[stems[term]] = -1
+    for sentence in range(len(asides)):
+        shared = 0
+        for word in range(text.first_words[sentence], text.first_words[sentence + 1]):
+            stem = stems[text.terms[word]]
+            if stem >= 0 and seen_in[stem] and seen_in[stem] != sentence + 1:
+                seen_in[stem], shared = sentence + 1, shared + 1
+        asides[sentence] = shared < _SHARED_WORDS or text.sentence_flags[sentence] & QUOTED != 0
+    return asides
 
 
 @kernel_helper

@@ -261,3 +261,15 @@ def test_an_impersonal_pronoun_can_open_a_text_that_has_no_title():
     lead = "Il naît en France un peu plus de bébés en été, selon une étude parue mardi."
     text = f"{lead} Les naissances sont moins nombreuses en hiver dans la plupart des régions."
     assert summarize(text, max_sentences=1)["summary"] == lead
+
+
+def test_a_news_summary_does_not_jump_to_a_sentence_that_would_seem_to_be_about_another_thing():
+    opening = (
+        "Eldon Audio announced two music players on Monday. The larger player holds forty thousand songs."
+    )
+    between = (
+        "Shops will also sell a pocket radio, which comes in five colours and runs on one battery, "
+        "from the first week of next year in most of the larger towns along the coast and on the islands."
+    )
+    text = f"{opening} {between} There are currently three sizes, at modest prices."
+    assert summarize(text, max_chars=200)["summary"] == opening

@@ -15,8 +15,8 @@ from stream_app.text.analysis import HEADING, TextArrays
 
 _HEADING_BOOST = 0.1
 
-# For each sentence: its flags, a number that near-duplicates share, its score, and its `feature_boost`.
-ScoredSentences = tuple[Ints, Ints, Floats, Floats]
+# For each sentence: a number that near-duplicates share, its score, and its `feature_boost`.
+ScoredSentences = tuple[Ints, Floats, Floats]
 
 
 @kernel

@@ -124,15 +124,17 @@ def _unit_gain(
 @kernel_helper
 def _gap_price(budget: RemainingBudget, draft: Draft, costs: Floats, sentence: int) -> float:
     """The price of the gaps that a unit would open in the summary, less those that it would close."""
-    gaps, size = 0, budget.unit_sizes[sentence]
+    price, size = 0.0, budget.unit_sizes[sentence]
     for place in range(size):
         each = budget.units[sentence, place]
         if not draft.has_sentence[each]:
             follows = each == 0 or draft.has_sentence[each - 1] != 0
             for other in range(size):
                 follows |= budget.units[sentence, other] == each - 1
-            gaps += int(not follows) - (draft.has_sentence[each + 1] if each + 1 < len(budget.words) else 0)
-    return float(gaps * costs[GAP_PRICE, sentence])
+            price += 0.0 if follows else costs[GAP_PRICE, each]
+            if each + 1 < len(budget.words) and draft.has_sentence[each + 1]:
+                price -= costs[GAP_PRICE, each + 1]
+    return price
 
 
 @kernel_helper

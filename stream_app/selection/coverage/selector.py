@@ -17,6 +17,7 @@ from stream_app.selection.coverage.search import search
 from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
 from stream_app.selection.greedy import best_first
 from stream_app.selection.weighted import FeatureWeights, WeightedSelector
+from stream_app.text.analysis import TextArrays
 from stream_app.text.words.terms import spellings
 
 USUAL_WORDS = 60  # the length of summary that the networks' outputs are for
@@ -59,8 +60,8 @@ class CoverageRanking(NamedTuple):
     groups: Ints
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
-        sentences = (self.table.text.sentence_flags, self.groups, self.scores, self.feature_boost)
-        chosen = _choose(self.forecast, sentences, budget, taken).tolist()
+        sentences = (self.groups, self.scores, self.feature_boost)
+        chosen = _choose(self.table.text.arrays, self.forecast, sentences, budget, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:
@@ -81,13 +82,17 @@ class CoverageRanking(NamedTuple):
 
 @kernel
 def _choose(
-    forecast: OverlapForecast, sentences: ScoredSentences, budget: RemainingBudget, taken: Ints
+    text: TextArrays,
+    forecast: OverlapForecast,
+    sentences: ScoredSentences,
+    budget: RemainingBudget,
+    taken: Ints,
 ) -> Ints:
     candidates, costs = (
         np.empty(len(budget.words), np.int32),
         np.empty((SEARCH_PRIORITY + 1, len(budget.words))),
     )
-    length = length_factor(measure_costs(budget, sentences, taken, candidates, costs))
+    length = length_factor(measure_costs(text, budget, sentences, taken, candidates, costs))
     odds = (length, length * (_NEWS_REPEATS if budget.lead >= 0 else 1.0))
     order = best_first(costs[SEARCH_PRIORITY], candidates)
     return search(

@@ -6,7 +6,8 @@ from stream_app.jit.compiler import Floats, Ints, kernel_helper
 from stream_app.selection.budget import RemainingBudget, is_standalone
 from stream_app.selection.coverage.readability import keep_readable
 from stream_app.selection.coverage.scoring import ScoredSentences
-from stream_app.text.analysis import DANGLING_OPENER, NOT_STORY
+from stream_app.selection.lead import find_asides
+from stream_app.text.analysis import DANGLING_OPENER, NOT_STORY, TextArrays
 
 # The share of a summary's gain that is left if it opens on "he" or "but" without the sentence before.
 DANGLING_START = 0.8
@@ -18,7 +19,8 @@ _EARLY_BOOST, _EARLY_SENTENCES = 0.7, 4
 # The sentence after the lead mostly has the toll or the main figure, though its words do not recur.
 _SECOND_BOOST = 3.0
 # A jump in a news story can lose context that no rule detects, so it costs this share of an average sentence.
-_GAP_PRICE = 0.4
+_GAP_PRICE = 0.2
+_ASIDE_PRICE = 3.0  # for a jump to a sentence that does not show what it is about
 # The rows of the costs, which have a column for each sentence.
 BOOST = 0  # multiplies its gain
 COST = 1  # its share of the tightest limit
@@ -30,10 +32,11 @@ SEARCH_PRIORITY = 5  # the highest is tried first
 
 @kernel_helper
 def measure_costs(
-    budget: RemainingBudget, sentences: ScoredSentences, taken: Ints, candidates: Ints, out: Floats
-) -> float:
+    text: TextArrays, budget: RemainingBudget, sentences: ScoredSentences, taken: Ints, candidates: Ints,
+    out: Floats,
+) -> float:  # fmt: skip
     """Fill `candidates` and `out`. Returns the summary's likely words."""
-    flags, groups, scores, feature_boost = sentences
+    flags, (groups, scores, feature_boost) = text.sentence_flags, sentences
     if not is_standalone(budget):
         keep_readable(budget, flags, groups, taken, candidates)
     all_words, all_chars, open_scores = 0, 0, 0.0
@@ -50,7 +53,7 @@ def measure_costs(
     for sentence in taken:
         open_scores -= scores[sentence]
     word_gain = open_scores / max(1, len(scores) - len(taken)) / math.sqrt(mean_words)
-    second = budget.lead + 1
+    second, asides = budget.lead + 1, find_asides(text, max(0, budget.lead))
     while second < len(flags) and flags[second] & NOT_STORY:
         second += 1
     for sentence in range(len(scores)):
@@ -65,7 +68,8 @@ def measure_costs(
             candidates[sentence] = budget.duplicate_group[sentence]
             out[PRICE, sentence] = factor * word_gain * _WORD_PRICE * words
             if budget.lead >= 0:
-                out[GAP_PRICE, sentence] = factor * word_gain * _GAP_PRICE * mean_words
+                jump = _ASIDE_PRICE if asides[sentence] and sentence != second else _GAP_PRICE
+                out[GAP_PRICE, sentence] = factor * word_gain * jump * mean_words
                 out[BOOST, sentence] *= 1 + _EARLY_BOOST / (1 + sentence / _EARLY_SENTENCES)
                 out[BOOST, sentence] *= _SECOND_BOOST if sentence == second else 1.0
         elif sentence and flags[sentence] & DANGLING_OPENER:
