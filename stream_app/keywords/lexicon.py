@@ -17,20 +17,23 @@ from stream_app.text.language.lexicon import index_words, read_lists
 from stream_app.text.syntax.labels import TAGS, bits
 
 # The kinds of entry.
-TIME, MONTH, TITLE = 1, 2, 4
+STOP = 1  # a word of time, or another that is in no keyword
+MONTH, TITLE = 2, 4
 VAGUE = 8  # a number, a unit, or a noun such as "thing", which may only end a longer phrase
 LINK = 16  # the "of" inside a name
 STEM = 32  # a word that has no particle on it
 CONSTRUCT = 64  # "house of"
 POSSESSED = 128  # "his house"
 PORTFOLIO = 256  # the "Foreign" of "Foreign Minister"
-AFFIX = 512
+PLACE = 512  # a name that the tagger takes for a common noun
+AFFIX = 1024
 # The columns of `Lexicon.entries`.
 KINDS = 0
 RANK = 1  # among the language's commonest words, from 1; 0 for any other word
 PARTICLE = 2  # how many characters of an affix a keyword loses; -1 for a mere part of one
 # The traits of a language, in the order of their keys in languages.toml.
-_TRAITS = "prefixes endings always_inflects keeps_article capitalizes_nouns writes_syllables joins_nouns"
+_TRAITS = """prefixes endings always_inflects keeps_article capitalizes_nouns writes_syllables joins_nouns
+has_genitive"""
 (
     HAS_PREFIXES,
     HAS_ENDINGS,
@@ -39,10 +42,12 @@ _TRAITS = "prefixes endings always_inflects keeps_article capitalizes_nouns writ
     CAPITALIZES_NOUNS,
     WRITES_SYLLABLES,
     JOINS_NOUNS,
+    HAS_GENITIVE,
 ) = (1 << bit for bit in range(len(_TRAITS.split())))
 
 _UNITS = "year month week day hour minute second percent kilometer meter centimeter mile kilogram tonne liter"
 _PLURAL_FORMS = (1, 2, 5, 11)
+_SHORTEST_OWNER = 4  # letters. "Lars" is no genitive of "lar".
 _DAY = 86_400_000.0  # milliseconds
 _WORD = regex.compile(r"[\p{L}\p{M}\u200c]+")
 
@@ -63,17 +68,23 @@ def lexicon_for(language: str) -> Lexicon:
     def listed(key: str) -> list[str]:
         return f"{_settings()[key]} {own.get(key, '')}".split()
 
+    stems = lists.get("stems", "").split()
+    if "has_genitive" in own:
+        stems = [
+            word for word in common if len(word) >= _SHORTEST_OWNER and not word.endswith(own["endings"])
+        ]
     by_kind = {
         0: common,
         AFFIX: list(affixes),
-        STEM: lists.get("stems", "").split(),
+        STEM: stems,
         CONSTRUCT: lists.get("construct", "").split(),
         POSSESSED: lists.get("possessed", "").split(),
-        TIME: [*listed("times"), *_dates(language, "EEEE cccc", 1)],
+        STOP: [*listed("times"), *listed("articles"), *_dates(language, "EEEE cccc", 1)],
         MONTH: list(_dates(language, "MMMM LLLL", 28)),
         VAGUE: [*listed("vague"), *_measures(language)],
         TITLE: listed("titles"),
         PORTFOLIO: own.get("portfolios", "").split(),
+        PLACE: own.get("places", "").split(),
         LINK: listed("links"),
     }
     table, rows = index_words([word for words in by_kind.values() for word in words])

@@ -28,15 +28,18 @@ from stream_app.text.words.joined import is_ending, whole_word
 
 # A word's link to the one before it.
 APART, SPACED, TIGHT = range(3)
+DOUBTFUL = 3  # It may as well join two names, so neither side is a keyword.
 
 _SPACE, _NO_BREAK_SPACE, _DOT, _AMPERSAND = map(ord, " \xa0.&")
 _PLAINEST = 150  # a rank. Such words as "new" and "first" add nothing to a phrase.
 _LONGEST_ARTICLE = 3  # letters
+SHORT = 5  # letters. Most given names that are among a language's commonest words are no longer.
 _FIRST_IDEOGRAPH = 0x3400
 
 
 @kernel_helper
-def link_words(text: Words, weights: TermWeights, terms: Ints, traits: int, roles: Ints, links: Ints) -> None:
+def link_words(text: Words, weights: TermWeights, traits: int) -> None:
+    terms, roles, links = text.table, text.roles, text.links
     codes, starts, ends, flags = text.codes, text.word_starts, text.word_ends, text.word_flags
     whole_until, is_plain_language = -1, traits & (HAS_PREFIXES | ALWAYS_INFLECTS) == 0
     for word in range(len(roles)):
@@ -86,21 +89,18 @@ def link_words(text: Words, weights: TermWeights, terms: Ints, traits: int, role
                 before = text.terms[word - 1]
                 is_unlisted = traits & ALWAYS_INFLECTS > 0 and not terms[before, KINDS] + terms[before, RANK]
                 is_usual = weights.joined[word] > 0 or (is_unlisted and weights.stats[COUNT, before] > 1)
-                links[word] = SPACED * (is_usual and may_join(text, terms, traits, word))
+                links[word] = SPACED * (is_usual and may_join(text, traits, word))
         elif left >= OPENER and is_spaced and not flags[word] & (CAPITALIZED | HAS_DIGIT):
-            for each in range(word, _end_of_name_link(text, weights.stats, terms, roles, links, word)):
-                links[each] = SPACED
+            _link_names(text, weights.stats, word)
     for word in range(len(roles) - 1):
         if terms[text.terms[word], KINDS] & TITLE and not text.word_flags[word + 1] & AFTER_PAUSE:
-            _part_post_from_holder(text, weights.stats, terms, roles, links, word + 1)
+            _part_post_from_holder(text, weights.stats, word + 1)
 
 
 @kernel_helper
-def _part_post_from_holder(
-    text: Words, stats: Ints, terms: Ints, roles: Ints, links: Ints, word: int
-) -> None:
+def _part_post_from_holder(text: Words, stats: Ints, word: int) -> None:
     """In "President of Eldon Ada Brill", nothing but the title shows that two names meet."""
-    flags, first = text.word_flags, word
+    terms, roles, links, flags, first = text.table, text.roles, text.links, text.word_flags, word
     if terms[text.terms[word], KINDS] & LINK and word + 2 < len(roles):
         first += 1 + (roles[word + 1] == BARRED and not flags[word + 1] & CAPITALIZED)
     # Straight after the title comes a given name, unless it is an acronym.
@@ -115,15 +115,16 @@ def _part_post_from_holder(
     is_person = not terms[surname, RANK] or stats[COUNT, surname] > stats[COUNT, text.terms[last - 1]]
     for given in range(first + 1, last if is_person else 0):
         is_start = links[given] == SPACED and roles[given - 1] == roles[given] == NAME
+        is_start = is_start and not terms[text.terms[given], KINDS] & VAGUE
         if is_start and (given == last - 1 or not terms[text.terms[given], RANK]):
             links[given] = APART
             return
 
 
 @kernel_helper
-def may_join(text: Words, terms: Ints, traits: int, word: int) -> bool:
+def may_join(text: Words, traits: int, word: int) -> bool:
     """Whether this common word and the one before it can be in one phrase."""
-    before, term = text.terms[word - 1], text.terms[word]
+    terms, before, term = text.table, text.terms[word - 1], text.terms[word]
     gap = text.word_starts[word] - text.word_ends[word - 1]
     is_spaced = gap == 1 and text.codes[text.word_ends[word - 1]] == _SPACE
     if gap and (not is_spaced or text.word_flags[word] & UNSPACED_WORD):
@@ -137,14 +138,15 @@ def may_join(text: Words, terms: Ints, traits: int, word: int) -> bool:
     return not (
         terms[before, KINDS] & VAGUE
         or 0 < terms[before, RANK] < _PLAINEST
-        or 0 < terms[term, RANK] < _PLAINEST
+        or (0 < terms[term, RANK] < _PLAINEST and not terms[term, KINDS] & DEFINITE)
     )
 
 
 @kernel_helper
-def _end_of_name_link(text: Words, stats: Ints, terms: Ints, roles: Ints, links: Ints, word: int) -> int:
-    """The word after the "Eldon" of "Bank of Eldon", "Ada von der Eldon" or "Ada al-Eldon", or 0."""
+def _link_names(text: Words, stats: Ints, word: int) -> None:
+    """Across the small words of "Bank of Eldon", "Ada von der Eldon" or "Ada al-Eldon"."""
     starts, ends, flags = text.word_starts, text.word_ends, text.word_flags
+    terms, roles = text.table, text.roles
     is_link, last = terms[text.terms[word], KINDS] & LINK > 0, word + 1
     if (
         is_link
@@ -159,10 +161,15 @@ def _end_of_name_link(text: Words, stats: Ints, terms: Ints, roles: Ints, links:
         or starts[last] != ends[last - 1] + 1
         or flags[last] & AFTER_PAUSE
     ):
-        return 0
-    if not is_link:
-        return last + 1 if ends[word] - starts[word] == 2 and flags[last] & GLUED else 0
-    # "Ada Brill of Eldon" is two names, where the story also has one without the other.
-    before, after = text.terms[word - 1], text.terms[last]
-    is_full_name = links[word - 1] and not (terms[before, RANK] or terms[before, KINDS] & VAGUE)
-    return 0 if is_full_name and stats[COUNT, after] != stats[COUNT, before] else last + 1
+        return
+    link = SPACED * (is_link or (ends[word] - starts[word] == 2 and flags[last] & GLUED > 0))
+    if is_link and text.links[word - 1]:
+        # "National Bank of Eldon" has everyday words. "Ada Brill of the Eldon Trust" is two names.
+        before, modifier = text.terms[word - 1], text.terms[word - 2]
+        everyday = int((terms[before, RANK] > 0) | (terms[before, KINDS] & VAGUE > 0))
+        everyday += (terms[modifier, RANK] > 0) & (ends[word - 2] - starts[word - 2] > SHORT)
+        if everyday < last - word:
+            uses = stats[COUNT, before]
+            link = APART if stats[COUNT, text.terms[last]] != uses else SPACED if uses > 1 else DOUBTFUL
+    for each in range(word, last + 1):
+        text.links[each] = link

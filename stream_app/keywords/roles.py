@@ -9,7 +9,7 @@ from stream_app.keywords.lexicon import (
     PORTFOLIO,
     POSSESSED,
     RANK,
-    TIME,
+    STOP,
     TITLE,
     VAGUE,
 )
@@ -31,23 +31,20 @@ from stream_app.text.analysis import (
     SHORTENED,
 )
 
-Sentences = tuple[Ints, Ints, Ints]  # their first words, flags and story starts
-
 OUTSIDE, BARRED, COMMON = range(3)  # OUTSIDE is for captions, bylines and the like.
 OPENER = 3  # It has a capital, but so would any word in its place.
 NAME = 4
 
-_NEVER = TIME | TITLE | POSSESSED
+_NEVER = STOP | TITLE | POSSESSED
 _DOT, _COLON, _DOLLAR, _SPACE, _A, _Z = map(ord, ".:$ AZ")
 _LONGEST_NAME, _MOST_ACRONYMS = 6, 2  # words of a sentence that has no others
 
 
 @kernel_helper
 def assign_roles(
-    text: Words, sentences: Sentences, weights: TermWeights, terms: Ints, traits: int, roles: Ints
+    text: Words, first_words: Ints, sentence_flags: Ints, story_starts: Ints, stats: Ints, traits: int
 ) -> None:
-    first_words, sentence_flags, story_starts = sentences
-    flags, has_story = text.word_flags, False
+    flags, terms, roles, has_story = text.word_flags, text.table, text.roles, False
     for sentence in range(len(story_starts)):
         has_story |= not sentence_flags[sentence] & NOT_STORY
     for sentence in range(len(story_starts)):
@@ -69,21 +66,27 @@ def assign_roles(
                 continue
             if terms[term, KINDS] & _NEVER or not flags[word] & CAPITALIZED:
                 # After a name's particle it is a surname, as in "Odile Le Maire".
-                is_surname = word > first and roles[word - 1] == NAME and flags[word] & CAPITALIZED > 0
+                is_surname = (
+                    word > first
+                    and terms[term, KINDS] & STOP == 0
+                    and roles[word - 1] == NAME
+                    and flags[word] & CAPITALIZED > 0
+                )
                 is_surname &= text.term_flags[text.terms[word - 1]] & CLOSED_CLASS > 0
                 roles[word] = NAME if is_surname and not flags[word - 1] & ALL_CAPITALS else BARRED
             elif word == first and flags[word] & ALL_CAPITALS and _is_label(text, word):
                 roles[word] = BARRED
             elif shows_names:
                 opens = word == first or (flags[word] & AFTER_PAUSE > 0 and _opens_clause(text, word))
-                roles[word] = _role_with_capital(text, weights.stats, terms, traits, word, opens)
+                roles[word] = _role_with_capital(text, stats, traits, word, opens)
 
 
 @kernel_helper
-def assign_term_roles(codes: Ints, spans: Ints, term_flags: Ints, weights: TermWeights, terms: Ints) -> None:
+def assign_term_roles(text: Words, spans: Ints, weights: TermWeights) -> None:
     """The role that each term has where it is written without a capital."""
+    codes, terms = text.codes, text.table
     for term in range(len(terms)):
-        kinds, flags, start = terms[term, KINDS], term_flags[term], spans[term, 0]
+        kinds, flags, start = terms[term, KINDS], text.term_flags[term], spans[term, 0]
         size = spans[term, 1] - start
         is_barred = (kinds & (_NEVER | MONTH | SURELY_INFLECTED) > 0) | (weights.weights[term] == 0)
         is_barred |= flags & (FUNCTION_WORD | SHORTENED | OTHER_SCRIPT) > 0
@@ -120,8 +123,8 @@ def _opens_clause(text: Words, word: int) -> bool:
 
 
 @inlined_helper
-def _role_with_capital(text: Words, stats: Ints, terms: Ints, traits: int, word: int, opens: bool) -> int:
-    flags, term, end = text.word_flags, text.terms[word], text.word_ends[word]
+def _role_with_capital(text: Words, stats: Ints, traits: int, word: int, opens: bool) -> int:
+    terms, flags, term, end = text.table, text.word_flags, text.terms[word], text.word_ends[word]
     kinds, term_flags, is_everyday = terms[term, KINDS], text.term_flags[term], terms[term, RANK] > 0
     has_dot = end < len(text.codes) and text.codes[end] == _DOT
     before = 0 if opens else flags[word - 1]
@@ -136,7 +139,9 @@ def _role_with_capital(text: Words, stats: Ints, terms: Ints, traits: int, word:
     is_free = kinds & PORTFOLIO or (is_everyday and not before & CAPITALIZED)
     if is_free and after & CAPITALIZED and terms[text.terms[word + 1], KINDS] & TITLE:
         return BARRED
-    neighbours = before & after if term_flags & CLOSED_CLASS else before | after
+    # An article or a preposition can only be inside a name.
+    is_inside = text.roles[word - 1] >= OPENER and not flags[word] & AFTER_PAUSE
+    neighbours = after * is_inside if term_flags & CLOSED_CLASS else before | after
     if term_flags & FUNCTION_WORD and not kinds & MONTH and (opens or not neighbours & CAPITALIZED):
         return BARRED
     if traits & CAPITALIZES_NOUNS:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from stream_app.jit.compiler import Hashes, Ints, kernel_helper
-from stream_app.jit.hash_table import HashTable, add, find
+from stream_app.jit.hash_table import HashTable, add, find, new_table
 from stream_app.keywords.lexicon import (
     AFFIX,
     ALWAYS_INFLECTS,
+    HAS_ENDINGS,
     HAS_PREFIXES,
     KEEPS_ARTICLE,
     KINDS,
@@ -24,7 +25,7 @@ LOST = 2  # how many characters a keyword loses, from the side where the languag
 ARTICLE = 3  # how many more it loses when it is one word
 GROUP = 4  # the first term with the same stem
 ROLE = 5  # see roles.py
-COLUMNS = 6
+_COLUMNS = 6
 # More kinds.
 MAYBE_INFLECTED = AFFIX << 1  # what is left without the affix is no known word
 SURELY_INFLECTED = AFFIX << 2  # likewise, but the affix is unlikely to be chance
@@ -37,12 +38,14 @@ _AFTER_CONSONANT, _AFTER_VOWEL = tuple(map(ord, "이은을과")), tuple(map(ord,
 
 
 @kernel_helper
-def describe_terms(text: TextArrays, lexicon: Lexicon, folds: Hashes, stems: HashTable, terms: Ints) -> None:
-    """Fill `terms`. `stems` is an empty table, with two rows for each term if the language has affixes."""
+def describe_terms(text: TextArrays, lexicon: Lexicon, folds: Hashes) -> Ints:
+    """The table of terms, with no roles yet."""
+    terms = np.zeros((len(text.term_hashes), _COLUMNS), np.int32)
     for term in range(len(terms)):
         terms[term, GROUP] = term
         _add_entry(lexicon, find(lexicon.table, text.term_hashes[term]), terms, term)
-    if len(stems.keys):
+    if lexicon.traits & (HAS_PREFIXES | HAS_ENDINGS):
+        stems = new_table(2 * len(terms))
         # The terms come first, and then any stem that the text has only with particles.
         for term in range(len(terms)):
             add(stems, text.term_hashes[term], term)
@@ -52,6 +55,7 @@ def describe_terms(text: TextArrays, lexicon: Lexicon, folds: Hashes, stems: Has
                 terms[term, KINDS] & _KNOWN or text.term_flags[term] & FUNCTION_WORD
             ):
                 _find_stem(text.codes, start, end, lexicon, folds, stems, terms, term)
+    return terms
 
 
 @kernel_helper

@@ -10,9 +10,10 @@ from stream_app.text.analyzer import analyze
 from stream_app.text.syntax.labels import RELATIONS, TAGS
 from stream_app.text.syntax.network import apply, softmax
 from stream_app.text.syntax.parser import parse
-from stream_app.text.syntax.tagger import tag_chances
+from stream_app.text.syntax.tagger import tag_chances, tagger_for
 from stream_app.text.syntax.weights import GROUPS, load_vocabulary
 from stream_app.text.syntax.words import COMMA, running_words
+from stream_app.text.unicode.characters import FOLDS
 
 
 def read(source):
@@ -39,7 +40,9 @@ def test_it_finds_the_subject_the_verb_and_the_object(source, subject, verb, thi
         for word, r, h in zip(spellings, tree.relations, tree.heads[:, 0], strict=True)
     }
     assert {(subject, "nsubj", verb), (verb, "root", verb), (thing, "obj", verb)} <= arcs
-    tags = dict(zip(spellings, tag_chances(text, words, gaps).argmax(1), strict=True))
+    arrays = text.codes, FOLDS, text.word_starts, text.word_ends, text.word_flags
+    chances = tag_chances(tagger_for(text.language), *arrays, 0, len(words))
+    tags = dict(zip(spellings, chances[:, : len(TAGS)].argmax(1), strict=True))
     assert (TAGS[tags[verb]], TAGS[tags[thing]]) == ("VERB", "NOUN")
 
 
@@ -47,7 +50,7 @@ def test_it_finds_the_subject_the_verb_and_the_object(source, subject, verb, thi
 def test_a_parse_is_one_tree_with_probabilities(story):
     text, words, gaps, _ = read(story["text"])
     tree = parse(text, words, gaps)
-    assert (tree is not None) == (text.language in GROUPS) == (tag_chances(text, words, gaps) is not None)
+    assert (tree is not None) == (text.language in GROUPS) == bool(tagger_for(text.language).language)
     if tree:
         above = np.arange(len(words))
         for _ in words:

@@ -20,7 +20,7 @@ def feature_keys(text: AnalyzedText, words: Ints, gaps: Ints, language: str) -> 
     """A row of keys for each of the words. A word of -1 has none, and parts two passages."""
     keys = np.zeros((len(words), FEATURES), np.uint64)
     code = int.from_bytes(language.encode())
-    _hash_words(text.codes, FOLDS, text.word_starts, text.word_ends, text.word_flags, words, gaps, code, keys)
+    hash_words(text.codes, FOLDS, text.word_starts, text.word_ends, text.word_flags, words, gaps, code, keys)
     return keys
 
 
@@ -31,7 +31,7 @@ def _key(column: int, value: np.uint64) -> np.uint64:
 
 
 @kernel
-def _hash_words(
+def hash_words(
     codes: Ints, folds: Hashes, starts: Ints, ends: Ints, flags: Ints, words: Ints, gaps: Ints, language: int,
     keys: Hashes,
 ) -> None:  # fmt: skip
