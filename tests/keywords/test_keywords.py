@@ -197,7 +197,7 @@ CASES = {
     ),
     "nationality": ("The prize went to the Canadian Ada Velmari in the end.", "Ada Velmari", "Canadian"),
     "leading article": (
-        "Le port est fermé. Selon Le Courrier Velmarien, il ne sera pas ouvert, et The Eldon Post le dit aussi.",
+        "Le port est fermé. Selon Le Courrier Velmarien, il le sera, et The Eldon Post le dit aussi.",
         "Courrier Velmarien|Eldon Post",
         "Le The",
     ),
