@@ -346,7 +346,7 @@ def test_a_lone_noun_must_be_in_the_opening_or_the_title():
     text = (
         "It was in Velmar. "
         + "Velmar was what we had been told it would not be. " * 12
-        + "The buoy sank. " * 4
+        + "The buoy is there. " * 4
     )
     assert "buoy" not in keywords(text)
     assert "buoy" in keywords(text, title="Buoy")
