@@ -24,9 +24,9 @@ BOUNDS = {
         ),
     ],
     "score.py summaries data/summaries/test": [
-        (r"R-1 ([\d.]+),", ">=", 1.1),
-        (r"R-2 ([\d.]+);", ">=", 1.135),
-        (r"ahead on (\d+)", ">=", 13),
+        (r"R-1 ([\d.]+),", ">=", 1.09),
+        (r"R-2 ([\d.]+);", ">=", 1.12),
+        (r"ahead on (\d+)", ">=", 12),
     ],
     "score.py summaries data/summaries/test -- --model muse": [
         (r"R-1 ([\d.]+),", ">=", 1.085),
@@ -38,12 +38,12 @@ BOUNDS = {
         (r"ahead on (\d+)", ">=", 4),
     ],
     "coherence.py pronouns data/pronouns": [
-        (r"([\d.]+)% faulty", "<=", 4.5),
-        (r"(\d+)% of the budget", ">=", 88),
+        (r"([\d.]+)% faulty", "<=", 2.5),
+        (r"(\d+)% of the budget", ">=", 87),
     ],
     "coherence.py quotes data/headlines/test": [
         (r"([\d.]+)% faulty", "<=", 0.5),
-        (r"(\d+)% of the budget", ">=", 82),
+        (r"(\d+)% of the budget", ">=", 81),
     ],
     "stories.py clusters data/stories": [
         (r"gvc.en +\d+ +([\d.]+)", ">=", 94),

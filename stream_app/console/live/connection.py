@@ -89,12 +89,13 @@ class Connection:
             summaries = await enter(open_reader(kafka, kafka.summaries_topic))
             dead_letters = await enter(open_reader(kafka, kafka.dead_letters_topic))
             documents = [await enter(open_reader(kafka, topic)) for topic in kafka.documents_topics]
+            cluster = await enter(open_admin(kafka))
+            self._admin = await enter(open_control(kafka))
+            # These come last, because an item can be opened as soon as it is shown.
             self.feed.add(await all_as_json(self.kafka, await self._summaries.attach(summaries)))
             self.stats.add_dead_letters(
                 await all_as_json(self.kafka, await self._dead_letters.attach(dead_letters))
             )
-            cluster = await enter(open_admin(kafka))
-            self._admin = await enter(open_control(kafka))
         self._report(None)
         while True:
             async with asyncio.timeout(ANSWER_SECONDS):
