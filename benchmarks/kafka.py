@@ -23,7 +23,7 @@ from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
 from benchmarks.articles import read_articles
 from benchmarks.kafka_rig import Rig, cpu_seconds, megabytes
-from benchmarks.stories import invented_news
+from benchmarks.stories import BATCH, invented_news
 from benchmarks.timing import print_table, ratio, spread
 from stream_app import Entry
 from stream_app.cli.demo.stories import load_stories
@@ -68,7 +68,8 @@ def throughput(broker, articles, count):
 def stories(broker, articles, count):
     """Articles sent again would all be copies, which are cheap. So the news is invented from their words."""
     words = [word for each in articles for word in re.findall(r"\w+", json.loads(each)["text"].lower())]
-    news = list(islice(invented_news(words), WARM_UP + count // 2 * ROUNDS))
+    size = WARM_UP + count // 2 * ROUNDS
+    news = [each for batch in range(size // BATCH + 1) for each in invented_news(words, batch)][:size]
     names = sorted({name for each in news for name in re.findall(r"[A-Z]\w{6}", each.text)})
     fields = ("id", "title", "text", "url", "published")
     documents = (orjson.dumps({name: getattr(each, name) for name in fields}) for each in news)
