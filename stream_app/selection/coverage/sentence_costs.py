@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from stream_app.jit.compiler import Floats, Ints, kernel_helper
 from stream_app.selection.budget import RemainingBudget, is_standalone
 from stream_app.selection.coverage.readability import keep_readable
@@ -53,7 +55,9 @@ def measure_costs(
     for sentence in taken:
         open_scores -= scores[sentence]
     word_gain = open_scores / max(1, len(scores) - len(taken)) / math.sqrt(mean_words)
-    second, asides = budget.lead + 1, find_asides(text, max(0, budget.lead))
+    # Only news, which has a lead, pays for jumps.
+    asides = find_asides(text, budget.lead) if budget.lead >= 0 else np.empty(0, np.int32)
+    second = budget.lead + 1
     while second < len(flags) and flags[second] & NOT_STORY:
         second += 1
     for sentence in range(len(scores)):
