@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -20,11 +21,15 @@ def _seconds(*arguments, text=b"", **variables):
     return time.perf_counter() - began
 
 
-def _cpu_seconds(*arguments, **keywords):
-    before = os.times()
-    _seconds(*arguments, **keywords)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+def cpu_each(documents, *flags):
+    """The CPU seconds of `muse-stream summarize` for each document, without those of its start."""
+
+    def run(lines):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        _seconds("summarize", "--jobs", 1, *flags, text=b"\n".join(lines))
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    return (run(documents) - run(documents[:10])) / (len(documents) - 10)
 
 
 def against_lede(messages, count=10_000):
@@ -33,14 +38,12 @@ def against_lede(messages, count=10_000):
 
     texts = [json.loads(message)["text"] for message in messages]
     lines = [json.dumps({"text": text}, ensure_ascii=False).encode() for text in texts]
-    many = b"\n".join(itertools.islice(itertools.cycle(lines), count))
-    _seconds("summarize", text=many)
+    many = list(itertools.islice(itertools.cycle(lines), count))
+    _seconds("summarize", text=b"\n".join(lines))
     times = {"summarize": [], "summarize --summary-only": [], "lede": []}
     for _ in range(3):
-        for name in list(times)[:-1]:
-            command = (*name.split(), "--jobs", 1)
-            start = _cpu_seconds(*command, text=lines[0])
-            times[name].append((_cpu_seconds(*command, text=many) - start) / count)
+        times["summarize"].append(cpu_each(many))
+        times["summarize --summary-only"].append(cpu_each(many, "--summary-only"))
         times["lede"].append(seconds_each(lambda text: summary_by("lede", text, USUAL_CHARS), texts, least=2))
     rows = [
         [name, spread([1 / each for each in seconds], 0), ratio(times["lede"], seconds, 1)]

@@ -7,8 +7,6 @@ import argparse
 import json
 import random
 import re
-import resource
-import subprocess
 import tempfile
 import threading
 import time
@@ -22,6 +20,7 @@ import stopwordsiso
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
 from benchmarks.articles import read_articles
+from benchmarks.commands import cpu_each
 from benchmarks.kafka_rig import Rig, cpu_seconds, megabytes
 from benchmarks.stories import BATCH, invented_news
 from benchmarks.timing import print_table, ratio, spread
@@ -29,7 +28,6 @@ from stream_app import Entry
 from stream_app.cli.demo.stories import load_stories
 from stream_app.kafka.topics import DATA_PARTITIONS
 from tests.fixtures.brokers import ApacheKafka, consume
-from tests.fixtures.workers import COMMAND
 
 PARTS = ("throughput", "stories", "latency", "memory", "ready", "swap")
 COUNT, BACKLOG, ROUNDS, WARM_UP = 10_000, 50_000, 3, 1000
@@ -54,7 +52,7 @@ def throughput(broker, articles, count):
             rig.start_worker("--processes", processes)
             _take(broker, rig, documents[:WARM_UP])
         turns = [
-            (_command_cpu(documents), _take(broker, single, documents), _take(broker, double, documents))
+            (cpu_each(documents), _take(broker, single, documents), _take(broker, double, documents))
             for _ in range(ROUNDS)
         ]
     command, one, two = zip(*turns, strict=True)
@@ -79,7 +77,7 @@ def stories(broker, articles, count):
         _take(broker, rig, list(islice(documents, WARM_UP)), topic)
         for _ in range(ROUNDS):
             share = list(islice(documents, count // 2))
-            turns.append((_command_cpu(share), _take(broker, rig, share, topic)))
+            turns.append((cpu_each(share), _take(broker, rig, share, topic)))
         hits = worker.metric("muse_stream_watchlist_hits_total")
     what = f"With stories and {min(WATCH_ENTRIES, len(names)):,} watch entries"
     yield from _against_command(what, *zip(*turns, strict=True))
@@ -194,18 +192,6 @@ def _take(broker, rig, documents, topic=None):
     before = clocks()
     rig.wait_for_all(topic)
     return Cost(*((end - start) / len(documents) for start, end in zip(before, clocks(), strict=True)))
-
-
-def _command_cpu(documents):
-    """The CPU seconds of `muse-stream summarize` for each document, without those of its start."""
-
-    def run(lines):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        command = [*COMMAND, "summarize", "--jobs", "1"]
-        subprocess.run(command, input=b"\n".join(lines), stdout=subprocess.DEVNULL, check=True)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-    return (run(documents) - run(documents[:10])) / (len(documents) - 10)
 
 
 def _against_command(what, command, costs):
