@@ -69,22 +69,35 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         self._as_helper = _helper_type(function)
         super().__init__(function, {}, {"nopython": True, "nogil": True, **_OPTIONS}, KernelCompiler)
         self._cache = KernelCache(function)
+        self._versions: list[Callable[..., Any]] = []  # the machine code for each mix of argument types
 
     @property
     def _numba_type_(self) -> Any:
         return self._as_helper
 
-    def _compile_for_args(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any) -> Any:
+        for version in self._versions:
+            if (result := version(*arguments)) is not NotImplemented:
+                return result
+        if (result := self._find_version(arguments)(*arguments)) is NotImplemented:
+            raise TypeError(f"{self.__name__} takes only arrays, numbers and tuples of them")
+        return result
+
+    def add_overload(self, compiled: Any) -> None:
+        super().add_overload(compiled)
+        self._versions.append(compiled.entry_point)
+
+    def _find_version(self, arguments: tuple[Any, ...]) -> Any:
         """Called when there is no machine code in memory for these types. Returns what to run."""
         policy, signature = cold_start.policy.get(), tuple(map(self.typeof_pyval, arguments))
         with _without_collecting():
             if self._cache.has(signature, self.targetctx):
-                return super()._compile_for_args(*arguments)
+                return self._compile_for_args(*arguments)
             if policy is WhenMissing.INTERPRET:
                 return self._interpret
             cold_start.announce_compiling()
             with self._cache.claim(wait=policy is WhenMissing.COMPILE) as is_ours:
-                return super()._compile_for_args(*arguments) if is_ours else self._interpret
+                return self._compile_for_args(*arguments) if is_ours else self._interpret
 
     def _interpret(self, *arguments: Any) -> Any:
         # Hashes overflow on purpose, and compiled arithmetic never warns.
