@@ -21,8 +21,8 @@ Record = TypeVar("Record")
 Output = TypeVar("Output")
 Steps = Generator[str, None, Output]  # yields the name of each step as it ends
 
-# A batch is worked on in groups, which are small so that their arrays stay in the processor's cache too.
-GROUP_RECORDS, _GROUP_CHARACTERS = 16, 50_000
+# A batch is worked on in groups. Larger ones are a little faster, and hold more arrays at once.
+GROUP_RECORDS, _GROUP_CHARACTERS = 32, 120_000
 
 
 class Summarized(NamedTuple):
@@ -143,7 +143,7 @@ def _as_refusal(error: Exception) -> DocumentError:
 def warm_up(model: Model, summary_only: bool = False) -> None:
     """Load or compile every kernel that the model needs, so that no document waits for one."""
     english = Document(text="The bridge is open again. Work on the bridge took a year.", title="Bridge")
-    # Greek punctuation and Japanese words have kernels of their own.
-    for document in (english, Document(text="Ένα; Δύο λέξεις. 東京", title="Ένα")):
+    # Japanese words have kernels of their own, as has a text in which no sentence can stand alone.
+    for document in (english, Document(text="Ένα; Δύο λέξεις. 東京", title="Ένα"), Document(text="© Eldon")):
         for options in (NO_OPTIONS, Options(max_words=2, query="bridge", headline_chars=5)):
             Pipeline(model, options, summary_only=summary_only).run(document)

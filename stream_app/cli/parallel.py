@@ -11,6 +11,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from stream_app.errors import UserError
+from stream_app.jit.cold_start import WhenMissing, when_missing
 from stream_app.sources.read_ahead import ReadAhead
 from stream_app.sources.record import Record
 
@@ -30,13 +31,19 @@ def default_processes() -> int:
 
 
 def map_batches(
-    job: Callable[[list[Record]], Result], records: Iterable[Record], processes: int
+    job: Callable[[list[Record]], Result], records: Iterable[Record], processes: int, hurried_bytes: int = 0
 ) -> Generator[Result, None, None]:
-    """Yield each result as soon as it is ready, even if the records arrive slowly."""
+    """Yield each result as soon as it is ready, even if the records arrive slowly.
+
+    The records within the first `hurried_bytes` do not wait for a kernel to be compiled.
+    """
     remaining, done = iter(records), 0
     for record in remaining:
-        yield job([record])
-        if (done := done + record.size) > SMALL_INPUT_BYTES:
+        done += record.size
+        with when_missing(WhenMissing.INTERPRET if done < hurried_bytes else WhenMissing.COMPILE):
+            result = job([record])
+        yield result
+        if done > SMALL_INPUT_BYTES:
             break
     if (following := next(remaining, None)) is None:
         return

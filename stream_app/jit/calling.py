@@ -96,12 +96,20 @@ class KernelAPI(PythonAPI):  # type: ignore[misc]
         )
         data = builder.bitcast(given["data"], array.data.type)
         self.context.populate_array(
-            array, data=data, shape=shape, strides=strides, itemsize=dtype.itemsize, meminfo=None, parent=value
+            array,
+            data=data,
+            shape=shape,
+            strides=strides,
+            itemsize=dtype.itemsize,
+            meminfo=None,
+            parent=value,
         )
         return array._getvalue()
 
     def _fields(self, value: Any, layout: dict[str, Any]) -> dict[str, Any]:
-        loaded = self.builder.load(self.builder.bitcast(value, ir.LiteralStructType(layout.values()).as_pointer()))
+        loaded = self.builder.load(
+            self.builder.bitcast(value, ir.LiteralStructType(layout.values()).as_pointer())
+        )
         return {name: self.builder.extract_value(loaded, place) for place, name in enumerate(layout)}
 
     def _is_instance(self, value: Any, of: type) -> Any:

@@ -11,7 +11,7 @@ from functools import cache
 class WhenMissing(Enum):
     COMPILE = auto()  # or wait for the process that is compiling it
     SHARE = auto()  # Compile it, unless another process is. Then run it as plain Python, to reach the next.
-    INTERPRET = auto()  # Run it as plain Python. The result may differ, so it is never shown to a user.
+    INTERPRET = auto()  # Run it as plain Python, which is hundreds of times slower.
 
 
 policy = ContextVar("policy", default=WhenMissing.COMPILE)
@@ -29,6 +29,7 @@ def when_missing(action: WhenMissing) -> Iterator[None]:
 
 @cache
 def announce_compiling() -> None:
-    logging.getLogger(__name__).warning("Compiling for this machine, once. It takes about half a minute.")
+    message = "Compiling for this machine, once. Commands are slow until that ends, in a minute or so."
+    logging.getLogger(__name__).warning(message)
     for listener in listeners:
         listener()

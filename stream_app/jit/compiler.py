@@ -93,9 +93,9 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         with _without_collecting():
             if self._cache.has(signature, self.targetctx):
                 return self._compile_for_args(*arguments)
+            cold_start.announce_compiling()
             if policy is WhenMissing.INTERPRET:
                 return self._interpret
-            cold_start.announce_compiling()
             with self._cache.claim(wait=policy is WhenMissing.COMPILE) as is_ours:
                 return self._compile_for_args(*arguments) if is_ours else self._interpret
 

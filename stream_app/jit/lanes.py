@@ -13,6 +13,7 @@ def lanes(count: int) -> Iterable[int]:
     return [slice(count)]  # type: ignore[list-item]
 
 
-@overload(lanes, inline="always")
+# LLVM inlines it. After numba's own inlining, stores to an array in a new named tuple are dropped as dead.
+@overload(lanes, jit_options={"forceinline": True})
 def _compiled_lanes(count):  # type: ignore[no-untyped-def]
     return lambda count: range(count)

@@ -76,8 +76,9 @@ def group_near_duplicates(flags: Ints, pairs: Bags) -> Ints:
 
 
 @kernel_helper
-def merge_paraphrases(text: TextArrays, stems: Ints, groups: Ints) -> None:
+def merge_paraphrases(text: TextArrays, groups: Ints) -> None:
     """Put a sentence that retells an earlier one in other words into that one's group."""
+    stems = text.stems
     holders, seen_in = np.zeros(len(stems), np.int32), np.full(len(stems), -1, np.int32)
     opening, shared, count = np.empty(_COMPARED, np.int32), np.empty(_COMPARED, np.int32), 0
     for sentence in range(len(groups)):

@@ -37,7 +37,6 @@ from stream_app.text.discourse.reasons import (
     WEAK,
 )
 from stream_app.text.unicode.characters import SPACE
-from stream_app.text.words.stemming import merge_terms
 
 LARGEST_UNIT = 8  # sentences
 # A sentence is a fragment if it has fewer words than this, and under this share of the document's mean.
@@ -76,13 +75,13 @@ def _find(
     pairs: Bags,
 ) -> tuple[tuple[Ints, Ints, Ints, Ints, Ints, Ints], int, int]:  # fmt: skip
     """Returns the arrays of `Units`, the lead and the number of candidates."""
-    size, stems = len(story_starts), merge_terms(text.stem_hashes, np.zeros(len(text.stem_hashes), np.int32))
+    size = len(story_starts)
     groups, rows = np.empty(size, np.int32), np.empty((size, LARGEST_UNIT), np.int32)
     sizes, reasons = np.zeros(size, np.int32), np.empty(size, np.int32)
     units = Units(lengths[0].copy(), lengths[1].copy(), groups, rows, sizes, reasons, -1)
-    found = find_dependencies(text, cues, story_starts, language, stems, is_news(text))
+    found = find_dependencies(text, cues, story_starts, language, is_news(text))
     equal, near = group_equal(text), group_near_duplicates(text.sentence_flags, pairs)
-    merge_paraphrases(text, stems, near)
+    merge_paraphrases(text, near)
     for sentence in range(size):
         units.groups[sentence], units.reasons[sentence] = near[equal[sentence]], found.reasons[sentence]
         for i in range(text.sentence_starts[sentence], story_starts[sentence]):
@@ -107,7 +106,7 @@ def _find(
             units.groups[sentence] = EXCLUDED
         else:
             count += 1
-    return units[:-1], find_lead(text, stems, units.groups, ties) if is_news(text) else -1, count
+    return units[:-1], find_lead(text, units.groups, ties) if is_news(text) else -1, count
 
 
 @kernel_helper
@@ -156,11 +155,12 @@ def _close(found: Dependencies, ties: Ints, units: Units, sentence: int) -> int:
             is_unusable |= units.groups[member] == units.groups[units.rows[sentence, earlier]]
         if is_unusable:
             return NEEDS_UNUSABLE
-        fits = _include(units, sentence, ties[member])
+        fits = ties[member] < 0 or _include(units, sentence, ties[member])
         for needed in range(found.firsts[member], found.lasts[member] + 1):
-            fits &= _include(units, sentence, needed)
+            fits &= needed == member or _include(units, sentence, needed)
         for place in range(MAX_MENTIONS):
-            fits &= _include(units, sentence, found.mentions[member, place])
+            needed = found.mentions[member, place]
+            fits &= needed < 0 or _include(units, sentence, needed)
         if not fits:
             return NEEDS_TOO_MUCH
         done += 1

@@ -29,6 +29,7 @@ GLUED = 32  # no space before it: "l'avion", "well-known", or any word of a scri
 IN_DATELINE = 64
 ALL_CAPITALS = 128  # of two letters or more
 UNSPACED_WORD = 256  # in a script without spaces
+INNER_CAPITAL = 512  # after a small first letter, as in "iPhone"
 
 # Term flags, in the document's own language.
 FUNCTION_WORD = 1
@@ -56,6 +57,7 @@ class TextArrays(NamedTuple):
     terms: Ints
     term_hashes: Hashes
     stem_hashes: Hashes
+    stems: Ints
     term_flags: Ints
     term_spans: Ints
     title_terms: Ints
@@ -95,6 +97,7 @@ class AnalyzedText:
     # One item for each term. Terms that only the title has come last.
     term_hashes: Hashes  # of the folded spelling, the same in every process and release
     stem_hashes: Hashes  # of the first five letters; of the whole term if it is no longer, or has a digit
+    stems: Ints  # the first term with the same stem hash, so a number that inflected forms share
     term_flags: Ints
     term_spans: Ints  # start and end of the first occurrence; offsets in the title start at len(source) + 2
 

@@ -26,7 +26,7 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
     # The title is read as a last paragraph, so that it shares the text's terms.
     title = title or ""
     codes, kinds, words = find_words(f"{source}{PADDING}{title}{PADDING}")
-    term_hashes, stem_hashes, scripts, count = _read_words(codes, FOLDS, words, len(source))
+    (term_hashes, stem_hashes, stems), (scripts, count) = _read_words(codes, FOLDS, words, len(source))
     script = main_script(scripts)
     lexicon = lexicon_of(script)
     column, is_sure, term_flags, term_spans, sentences = _read_sentences(
@@ -60,6 +60,7 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
         title=title,
         tokenized=(codes, kinds, words),
         stem_hashes=stem_hashes,
+        stems=stems,
         term_spans=term_spans,
     )
     mark_furniture(text.arrays, cue_list(script, text.language), FOLDS, text.cues, text.story_starts)
@@ -67,10 +68,10 @@ def analyze(source: str, title: str | None = None) -> AnalyzedText:
 
 
 @kernel
-def _read_words(codes: Ints, folds: Hashes, words: Ints, length: int) -> tuple[Hashes, Hashes, Ints, int]:
-    term_hashes, stem_hashes = number_terms(codes, folds, words)
-    scripts, count = count_scripts(words, length)
-    return term_hashes, stem_hashes, scripts, count
+def _read_words(
+    codes: Ints, folds: Hashes, words: Ints, length: int
+) -> tuple[tuple[Hashes, Hashes, Ints], tuple[Ints, int]]:
+    return number_terms(codes, folds, words), count_scripts(words, length)
 
 
 @kernel

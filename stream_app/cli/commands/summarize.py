@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+# Plain Python reads this much in a few seconds.
+_HURRIED_BYTES = 20_000
+
 
 @commands.command()
 @with_reader
@@ -55,7 +58,9 @@ def summarize(
     several_files = are_several(files)
     job = SummaryJob(reader, Pipeline(load_model(model, parser), defaults, watchlist, explain), several_files)
     show, problems = table_printer() if as_csv else summary_printer(as_json), Problems()
-    with closing(map_batches(job, records, jobs or default_processes())) as results:
+    # Only these kernels are compiled in the background. Any others would stay slow for ever.
+    hurried = _HURRIED_BYTES if model == "default" and not (watchlist or explain) else 0
+    with closing(map_batches(job, records, jobs or default_processes(), hurried)) as results:
         for lines, found in results:
             show(lines)
             problems.report(found)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from stream_app.headlines.clauses.cues import find_cues
+from stream_app.headlines.clauses.cues import cue_table, find_cues
 from stream_app.headlines.clauses.grammar import weigh_arcs
 from stream_app.headlines.clauses.table import ARC, Arcs, Words
-from stream_app.jit.compiler import kernel, kernel_helper
+from stream_app.jit.compiler import Ints, kernel, kernel_helper
 from stream_app.text.analysis import AnalyzedText
 from stream_app.text.syntax.labels import (
     ACL,
@@ -22,6 +22,7 @@ from stream_app.text.syntax.labels import (
     bits,
 )
 from stream_app.text.syntax.parser import OPTIONS, Tree, parse
+from stream_app.text.unicode.characters import FOLDS
 
 _MODIFIERS = bits(AMOD, COMPOUND, NMOD, ACL, RELATIVE)
 _ADDITIONS = bits(APPOS, CONJ)
@@ -33,8 +34,8 @@ def read_clause(text: AnalyzedText, words: Words) -> Arcs | None:
     numbers = words["number"].astype(np.int32)
     if not (tree := parse(text, numbers, words["gap"].astype(np.int32))):
         return None
-    words["cues"], arcs = find_cues(text, numbers), np.zeros((len(words), OPTIONS), ARC)
-    _read_tree(tree, words, arcs)
+    arcs = np.zeros((len(words), OPTIONS), ARC)
+    _read_tree(tree, find_cues(cue_table(text.language), text.arrays, FOLDS, numbers), words, arcs)
     return arcs
 
 
@@ -100,14 +101,14 @@ def _inner_modifier(words: Words, word: int) -> int:
 
 
 @kernel
-def _read_tree(tree: Tree, words: Words, arcs: Arcs) -> None:
+def _read_tree(tree: Tree, cues: Ints, words: Words, arcs: Arcs) -> None:
     for word in range(len(words)):
         if tree.relations[word] == NSUBJ and tree.tags[word] == NOUN and tree.heads[word, 0] != word:
             _promote_name(tree, word)
     for word in range(len(words)):
         row, head = words[word], tree.heads[word, 0]
         row.tag, row.relation, row.head = tree.tags[word], tree.relations[word], head
-        row.pause_odds = tree.pauses[word]
+        row.pause_odds, row.cues = tree.pauses[word], cues[word]
         words[head].dependents |= int(head != word) << row.relation
     weigh_arcs(tree.heads, tree.chances, words, arcs)
     _measure(words)

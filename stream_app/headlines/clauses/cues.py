@@ -11,9 +11,8 @@ import numpy as np
 
 from stream_app.jit.compiler import Bools, Hashes, Ints, kernel
 from stream_app.jit.hash_table import HashTable, find
-from stream_app.text.analysis import NEGATION, AnalyzedText
+from stream_app.text.analysis import NEGATION, TextArrays
 from stream_app.text.language.lexicon import index_words, read_lists
-from stream_app.text.unicode.characters import FOLDS
 from stream_app.text.unicode.folding import add_character, finish_hash
 
 LISTS = (
@@ -38,16 +37,6 @@ class CueTable(NamedTuple):
     inner: Bools  # by a character's lowest byte, whether a match inside a word may start with it
 
 
-def find_cues(text: AnalyzedText, words: Ints) -> Ints:
-    """For each of the words, a bit for each list that has an entry over it."""
-    cues = np.zeros(len(words), np.int32)
-    table = cue_table(text.language)
-    _find(
-        table, text.codes, FOLDS, text.word_starts, text.word_ends, text.terms, text.term_flags, words, cues
-    )
-    return cues
-
-
 @cache
 def cue_table(language: str) -> CueTable:
     lists = read_lists(files(__package__) / "cues", language)
@@ -66,12 +55,11 @@ def cue_table(language: str) -> CueTable:
 
 
 @kernel
-def _find(
-    table: CueTable, codes: Ints, folds: Hashes, starts: Ints, ends: Ints, terms: Ints, term_flags: Ints,
-    words: Ints, cues: Ints,
-) -> None:  # fmt: skip
+def find_cues(table: CueTable, text: TextArrays, folds: Hashes, words: Ints) -> Ints:
+    """For each of the words, a bit for each list that has an entry over it."""
+    codes, starts, ends, cues = text.codes, text.word_starts, text.word_ends, np.zeros(len(words), np.int32)
     for first in range(len(words)):
-        cues[first] |= NEGATES * (term_flags[terms[words[first]]] & NEGATION > 0)
+        cues[first] |= NEGATES * (text.term_flags[text.terms[words[first]]] & NEGATION > 0)
         for start in range(starts[words[first]], ends[words[first]]):
             if start > starts[words[first]] and not table.inner[codes[start] & 255]:
                 continue
@@ -87,3 +75,4 @@ def _find(
                 )
                 for word in range(first, last + 1):
                     cues[word] |= table.cues[row, place]
+    return cues

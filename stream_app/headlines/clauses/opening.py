@@ -31,8 +31,8 @@ from stream_app.text.syntax.words import (
     QUOTE,
     SPACE,
     UNIT,
+    list_words,
     mark_of,
-    running_words,
 )
 
 _SEARCHED_SENTENCES = 40
@@ -45,28 +45,29 @@ _SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
 
 def find_opening(text: AnalyzedText, term_weights: TermWeights) -> Words | None:
     """The first sentence that can stand alone, or else the least bad. None if the text has no word."""
-    sentence = _choose_sentence(text.sentence_flags, text.first_words, text.word_flags)
-    first, end = text.first_words[sentence : sentence + 2].tolist()
-    if end - first <= _LONGEST_TEASER or text.sentence_flags.item(sentence) & (QUOTED | DANGLING_OPENER):
-        sentence = _pass_teaser(text.arrays, term_weights, sentence)
-        first, end = text.first_words[sentence : sentence + 2].tolist()
-    if (start := text.story_starts.item(sentence)) > text.sentence_starts.item(sentence):
-        first = min(end - 1, int(text.word_starts.searchsorted(start))) if end > first else first
+    sentence, first, end = _find_span(text.arrays, text.story_starts, term_weights)
     if text.sentence_flags.item(sentence) & LIST_ITEM and end - first > 1:
         marker = text.source[text.word_starts.item(first) : text.word_starts.item(first + 1)]
         first += len(marker) < 5 and marker.rstrip().endswith((")", ".", "）", "．", "、"))
-    numbers, gaps = running_words(text, first, end)
-    if not len(numbers):
-        return None
-    words = np.zeros(len(numbers), WORD)
-    words["number"], words["gap"] = numbers, gaps
-    _lay_out(
-        text.codes, text.word_starts, text.word_ends, text.word_flags, text.terms, text.term_flags, words
-    )
-    return words
+    words = np.zeros(end - first, WORD)
+    return words[:count] if (count := _lay_out(text.arrays, first, words)) else None
 
 
 @kernel
+def _find_span(text: TextArrays, story_starts: Ints, term_weights: TermWeights) -> tuple[int, int, int]:
+    """The sentence, its first word after any dateline or byline, and the word after its last."""
+    first_words = text.first_words
+    sentence = _choose_sentence(text.sentence_flags, first_words, text.word_flags)
+    is_short = first_words[sentence + 1] - first_words[sentence] <= _LONGEST_TEASER
+    if is_short or text.sentence_flags[sentence] & (QUOTED | DANGLING_OPENER):
+        sentence = _pass_teaser(text, term_weights, sentence)
+    first, end = int(first_words[sentence]), int(first_words[sentence + 1])
+    while first < end - 1 and text.word_starts[first] < story_starts[sentence]:
+        first += 1
+    return sentence, first, end
+
+
+@kernel_helper
 def _choose_sentence(sentence_flags: Ints, first_words: Ints, word_flags: Ints) -> int:
     best, least = 0, 5
     for sentence in range(min(len(sentence_flags), _SEARCHED_SENTENCES)):
@@ -91,7 +92,7 @@ def _faults(sentence_flags: Ints, first_words: Ints, word_flags: Ints, sentence:
     return 1 if sentence and flags & (QUOTED | DANGLING_OPENER) else 0
 
 
-@kernel
+@kernel_helper
 def _pass_teaser(text: TextArrays, term_weights: TermWeights, opening: int) -> int:
     """The sentence with the news, if the opening has no name or figure and is far less about the topic."""
     flags, first_words = text.sentence_flags, text.first_words
@@ -122,12 +123,13 @@ def _topic(text: TextArrays, term_weights: TermWeights, sentence: int) -> tuple[
 
 
 @kernel
-def _lay_out(
-    codes: Ints, starts: Ints, ends: Ints, flags: Ints, terms: Ints, term_flags: Ints, words: Words
-) -> None:
-    for i in range(len(words)):
-        word = words[i].number
-        gap, is_last = words[i].gap, i + 1 == len(words)
+def _lay_out(text: TextArrays, first: int, words: Words) -> int:
+    """`words` has a row for each word from `first` on. Returns how many rows the running words fill."""
+    codes, starts, ends, flags = text.codes, text.word_starts, text.word_ends, text.word_flags
+    numbers, gaps = list_words(codes, starts, ends, flags, first, first + len(words))
+    for i in range(len(numbers)):
+        word, gap, is_last = int(numbers[i]), int(gaps[i]), i + 1 == len(numbers)
+        words[i].number, words[i].gap = word, gap
         taken = words[i - 1].end if i else ends[word - 1] if word else 0
         words[i].word_flags = flags[word]
         words[i].start = _widen_left(codes, starts[word], taken)
@@ -135,10 +137,11 @@ def _lay_out(
         words[i].end = _widen_right(codes, starts[word], ends[word], limit, is_last)
         is_unspaced = (flags[word] | flags[word - 1]) & UNSPACED_WORD
         words[i].bound = i > 0 and not gap & SPACE and (gap & (HYPHEN | LINK) > 0 or not is_unspaced)
-        words[i].closed = term_flags[terms[word]] & CLOSED_CLASS > 0
+        words[i].closed = text.term_flags[text.terms[word]] & CLOSED_CLASS > 0
         for place in range(taken, words[i].start if gap & PAUSE else 0):
             if mark_of(codes[place]) & (PAUSE | HYPHEN):
                 words[i].pause = codes[place]
+    return len(numbers)
 
 
 @kernel_helper

@@ -38,6 +38,10 @@ class _Pending:
     outputs: list[OutputRecord] = field(default_factory=list)
     size: int = 0
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.records) >= PAGE_RECORDS or self.size >= MAX_FETCH_BYTES
+
 
 class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     _consumer: AIOKafkaConsumer
@@ -60,7 +64,7 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
         self._runner = StageRunner(stage, settings.record_timeout)
         self._assigned: set[TopicPartition] | None = None
         self._pending = _Pending()
-        self._pending_added, self._pending_taken = asyncio.Event(), asyncio.Event()
+        self._delivery_due, self._pending_taken = asyncio.Event(), asyncio.Event()
         # Deliveries, rebalances and stopping never overlap.
         self._delivery_lock = asyncio.Lock()
         self._drained = self._has_taken_over = False
@@ -159,7 +163,7 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
         while True:
             if self._input.partitions is None:
                 await self._take_over()
-            elif len(self._pending.records) >= PAGE_RECORDS or self._pending.size >= MAX_FETCH_BYTES:
+            elif self._pending.is_full:
                 self._pending_taken.clear()
                 await self._pending_taken.wait()
             else:
@@ -171,6 +175,9 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
                         await self._process_batch()
                 if generation == self._input.generation and self._input.partitions:
                     self._add_pending([], self._stage.tick())
+                # A transaction costs the brokers the same for one record as for a page of them.
+                if self._pending.is_full or not self._input.waiting:
+                    self._ask_for_delivery()
                 # Nothing above has to wait while records are buffered, so other tasks must be let in.
                 if time.monotonic() > pause_at:
                     await asyncio.sleep(0)
@@ -213,17 +220,20 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
             self._pending.size += sum(each.serialized_value_size for each in records)
             self._pending.size += sum(each.size for each in outputs)
             self._watch.outputs.update(each.topic for each in outputs)
-            self._pending_added.set()
+
+    def _ask_for_delivery(self) -> None:
+        if self._pending.records or self._pending.outputs:
+            self._delivery_due.set()
 
     def _take_pending(self) -> _Pending:
         pending, self._pending = self._pending, _Pending()
-        self._pending_added.clear()
+        self._delivery_due.clear()
         self._pending_taken.set()
         return pending
 
     async def _keep_delivering(self) -> None:
         while True:
-            await self._pending_added.wait()
+            await self._delivery_due.wait()
             async with self._delivery_lock:
                 await self._deliver()
 
@@ -243,6 +253,7 @@ class StreamProcessor(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _keep_committing(self) -> None:
         while True:
             await asyncio.sleep(COMMIT_SECONDS)
+            self._ask_for_delivery()
             async with self._delivery_lock:
                 self.behind = await self._input.measure_lag() > 2 * PAGE_RECORDS
                 await self._delivery.deliver([], await self._input.skipped_offsets())

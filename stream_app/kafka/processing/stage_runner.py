@@ -17,6 +17,7 @@ from stream_app.kafka.protocol.batches import Unreadable
 # However slow its records are, a batch ends in time for its outputs to be delivered soon.
 BATCH_SECONDS = 0.2
 FEW_RECORDS, FEW_BYTES = 16, 2**16
+_UNDER_WAY = 32  # the most records that a stage works on at once
 
 log = logging.getLogger(__name__)
 
@@ -50,8 +51,7 @@ class StageRunner:
         for _ in range(self._timeout):
             if (await asyncio.wait([running], timeout=1))[0]:
                 return taken, running.result()
-        # A stage may work on a few records at once.
-        places = [f"{record.topic}:{record.partition}:{record.offset}" for record in taken[-FEW_RECORDS:]]
+        places = [f"{record.topic}:{record.partition}:{record.offset}" for record in taken[-_UNDER_WAY:]]
         log.error(
             "a record took over %d s (--record-timeout); exiting", self._timeout, extra={"record": places}
         )

@@ -55,9 +55,9 @@ def build_forecast(
 def _add_items(out: OverlapForecast, bags: Bags, log_odds: Inputs, first: int, value: float) -> None:
     for item in range(len(bags.frequency)):
         out.spread[first + item], out.value[first + item] = bags.spread[item], value
-        out.odds[USED, first + item] = math.exp(log_odds[USED, item])
+        out.odds[USED, first + item] = math.exp(np.float64(log_odds[USED, item]))
         if bags.frequency[item] > 1:
-            out.odds[AGAIN, first + item] = math.exp(log_odds[AGAIN, item])
+            out.odds[AGAIN, first + item] = math.exp(np.float64(log_odds[AGAIN, item]))
 
 
 @kernel_helper

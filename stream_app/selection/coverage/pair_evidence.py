@@ -39,7 +39,7 @@ def pair_evidence(text: TextArrays, bags: Bags, edges: Edges, log_odds: Inputs) 
     prose = 0
     for sentence in range(sentences):
         first, last = text.first_words[sentence], text.first_words[sentence + 1]
-        context = 0.0
+        context = np.float64(0)
         for word in range(first, last):
             context += log_odds[at(text.terms, word)]
         for word in range(first + 1, last):

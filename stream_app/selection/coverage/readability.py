@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from stream_app.jit.compiler import Ints, kernel_helper
+from stream_app.features.bags import Bags
+from stream_app.jit.compiler import Ints, kernel
 from stream_app.selection.budget import RemainingBudget
-from stream_app.selection.duplicates import EXCLUDED
+from stream_app.selection.duplicates import EXCLUDED, group_near_duplicates
 from stream_app.selection.units import SHORT_SHARE, SHORT_WORDS
 from stream_app.text.analysis import ENDS_WITH_STOP, HEADING
 
 _WHOLE, _FRAGMENT, _HEADING = range(3)
 
 
-@kernel_helper
-def keep_readable(budget: RemainingBudget, flags: Ints, groups: Ints, taken: Ints, candidates: Ints) -> None:
-    """Fills `candidates`: each sentence's group, unless it is a fragment and something else fits."""
+@kernel
+def readable_groups(budget: RemainingBudget, flags: Ints, pairs: Bags, taken: Ints) -> Ints:
+    """Each sentence's group of near-duplicates. A fragment is excluded if something else fits."""
+    groups, candidates = group_near_duplicates(flags, pairs), np.empty(len(flags), np.int32)
     faults, is_said = np.zeros(len(flags), np.int32), np.zeros(len(flags), np.int32)
     words = stops = 0
     for sentence in range(len(flags)):
@@ -36,3 +38,4 @@ def keep_readable(budget: RemainingBudget, flags: Ints, groups: Ints, taken: Int
         duplicate = budget.duplicate_group[sentence]
         is_out = duplicate == EXCLUDED or faults[sentence] > allowed or is_said[groups[duplicate]]
         candidates[sentence] = EXCLUDED if is_out else groups[duplicate]
+    return candidates

@@ -10,13 +10,9 @@ from stream_app.selection.coverage.gains import OverlapForecast, build_forecast,
 from stream_app.selection.coverage.network import USED, Network, predict
 from stream_app.selection.coverage.pair_evidence import pair_evidence
 from stream_app.selection.coverage.term_evidence import term_evidence
-from stream_app.selection.duplicates import group_near_duplicates
 from stream_app.text.analysis import HEADING, TextArrays
 
 _HEADING_BOOST = 0.1
-
-# For each sentence: a number that near-duplicates share, its score, and its `feature_boost`.
-ScoredSentences = tuple[Ints, Floats, Floats]
 
 
 @kernel
@@ -28,14 +24,13 @@ def predict_overlap(
     pairs: Network,
     pair_value: float,
     feature_boost: Floats,
-) -> tuple[OverlapForecast, Floats, Ints]:
-    """The forecast, the scores, and a number for each sentence that its near-duplicates share."""
+) -> tuple[OverlapForecast, Floats]:
+    """The forecast, and the score of each sentence."""
     term_bags, edges, pair_bags = items
     term_odds = predict(terms, term_evidence(text, term_bags, edges))
     pair_odds = predict(pairs, pair_evidence(text, term_bags, edges, term_odds[USED]))
     forecast = build_forecast(term_bags, term_odds, pair_bags, pair_odds, pair_value)
-    scores = _score_sentences(forecast, feature_boost, words, text.sentence_flags)
-    return forecast, scores, group_near_duplicates(text.sentence_flags, pair_bags)
+    return forecast, _score_sentences(forecast, feature_boost, words, text.sentence_flags)
 
 
 @kernel_helper

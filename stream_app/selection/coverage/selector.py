@@ -9,10 +9,11 @@ import numpy as np
 from stream_app.features.inputs import EVERY_WORD
 from stream_app.features.table import FeatureTable
 from stream_app.jit.compiler import Floats, Ints, kernel, kernel_helper
-from stream_app.selection.budget import RemainingBudget
+from stream_app.selection.budget import RemainingBudget, is_standalone
 from stream_app.selection.coverage.gains import OverlapForecast
 from stream_app.selection.coverage.network import USED, Network
-from stream_app.selection.coverage.scoring import ScoredSentences, predict_overlap
+from stream_app.selection.coverage.readability import readable_groups
+from stream_app.selection.coverage.scoring import predict_overlap
 from stream_app.selection.coverage.search import search
 from stream_app.selection.coverage.sentence_costs import SEARCH_PRIORITY, measure_costs
 from stream_app.selection.greedy import best_first
@@ -57,11 +58,15 @@ class CoverageRanking(NamedTuple):
     feature_boost: Floats
     forecast: OverlapForecast
     scores: Floats
-    groups: Ints
 
     def choose(self, budget: RemainingBudget, taken: Ints) -> Ints:
-        sentences = (self.groups, self.scores, self.feature_boost)
-        chosen = _choose(self.table.text.arrays, self.forecast, sentences, budget, taken).tolist()
+        text = self.table.text.arrays
+        if not is_standalone(budget):
+            pairs = self.table.inputs(EVERY_WORD).edge_bags
+            budget = budget._replace(
+                duplicate_group=readable_groups(budget, text.sentence_flags, pairs, taken)
+            )
+        chosen = _choose(text, self.forecast, self.scores, self.feature_boost, budget, taken).tolist()
         return np.array(sorted(chosen, key=self.scores.item, reverse=True), np.int32)
 
     def contributions(self) -> list[dict[str, float]]:
@@ -82,24 +87,11 @@ class CoverageRanking(NamedTuple):
 
 @kernel
 def _choose(
-    text: TextArrays,
-    forecast: OverlapForecast,
-    sentences: ScoredSentences,
-    budget: RemainingBudget,
-    taken: Ints,
-) -> Ints:
-    candidates, costs = (
-        np.empty(len(budget.words), np.int32),
-        np.empty((SEARCH_PRIORITY + 1, len(budget.words))),
-    )
-    length = length_factor(measure_costs(text, budget, sentences, taken, candidates, costs))
+    text: TextArrays, forecast: OverlapForecast, scores: Floats, feature_boost: Floats,
+    budget: RemainingBudget, taken: Ints,
+) -> Ints:  # fmt: skip
+    costs = np.empty((SEARCH_PRIORITY + 1, len(budget.words)))
+    length = length_factor(measure_costs(text, budget, scores, feature_boost, taken, costs))
     odds = (length, length * (_NEWS_REPEATS if budget.lead >= 0 else 1.0))
-    order = best_first(costs[SEARCH_PRIORITY], candidates)
-    return search(
-        forecast,
-        odds,
-        RemainingBudget(budget.words, budget.chars, candidates, *budget[3:]),
-        costs,
-        order,
-        taken,
-    )
+    order = best_first(costs[SEARCH_PRIORITY], budget.duplicate_group)
+    return search(forecast, odds, budget, costs, order, taken)

@@ -6,8 +6,6 @@ import numpy as np
 
 from stream_app.jit.compiler import Floats, Ints, kernel_helper
 from stream_app.selection.budget import RemainingBudget, is_standalone
-from stream_app.selection.coverage.readability import keep_readable
-from stream_app.selection.coverage.scoring import ScoredSentences
 from stream_app.selection.lead import find_asides
 from stream_app.text.analysis import DANGLING_OPENER, NOT_STORY, TextArrays
 
@@ -34,13 +32,10 @@ SEARCH_PRIORITY = 5  # the highest is tried first
 
 @kernel_helper
 def measure_costs(
-    text: TextArrays, budget: RemainingBudget, sentences: ScoredSentences, taken: Ints, candidates: Ints,
-    out: Floats,
-) -> float:  # fmt: skip
-    """Fill `candidates` and `out`. Returns the summary's likely words."""
-    flags, (groups, scores, feature_boost) = text.sentence_flags, sentences
-    if not is_standalone(budget):
-        keep_readable(budget, flags, groups, taken, candidates)
+    text: TextArrays, budget: RemainingBudget, scores: Floats, feature_boost: Floats, taken: Ints, out: Floats
+) -> float:
+    """Fill `out`. Returns the summary's likely words."""
+    flags = text.sentence_flags
     all_words, all_chars, open_scores = 0, 0, 0.0
     for sentence in range(len(scores)):
         all_words, all_chars = (
@@ -69,7 +64,6 @@ def measure_costs(
         out[BOOST, sentence], out[COST, sentence] = factor * feature_boost[sentence], cost
         out[PRICE, sentence], out[GAP_PRICE, sentence], out[OPENING, sentence] = 0.0, 0.0, 1.0
         if is_standalone(budget):
-            candidates[sentence] = budget.duplicate_group[sentence]
             out[PRICE, sentence] = factor * word_gain * _WORD_PRICE * words
             if budget.lead >= 0:
                 jump = _ASIDE_PRICE if asides[sentence] and sentence != second else _GAP_PRICE

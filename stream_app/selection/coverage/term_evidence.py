@@ -9,7 +9,6 @@ import numpy as np
 
 from stream_app.features.bags import Bags, Edges
 from stream_app.jit.compiler import Ints, at, kernel, kernel_helper
-from stream_app.jit.hash_table import add, new_table
 from stream_app.selection.coverage.evidence import NOT_PROSE, Inputs, capped_log
 from stream_app.text.analysis import CAPITALIZED, FUNCTION_WORD, HAS_DIGIT, IN_BRACKETS, IN_QUOTES, TextArrays
 
@@ -49,13 +48,13 @@ _COUNT, _TITLE, _LEAD = range(3)
 
 
 @kernel_helper
-def _context(text: TextArrays, sentence: int, stem_of: Ints, stems: Ints) -> tuple[float, float, float]:
+def _context(text: TextArrays, sentence: int, stems: Ints) -> tuple[float, float, float]:
     """How much of a sentence's content is in the title, is in the lead, and recurs."""
     title = lead = topic = 0.0
     size = 2.0
     for word in range(text.first_words[sentence], text.first_words[sentence + 1]):
         term = at(text.terms, word)
-        stem = at(stem_of, term)
+        stem = at(text.stems, term)
         content = text.term_flags[term] & FUNCTION_WORD == 0
         size += content
         title += content * stems[_TITLE, stem]
@@ -68,10 +67,7 @@ def _context(text: TextArrays, sentence: int, stem_of: Ints, stems: Ints) -> tup
 def term_evidence(text: TextArrays, bags: Bags, edges: Edges) -> Inputs:
     words, sentences = len(text.terms), len(text.sentence_flags)
     out = np.zeros((TERM_INPUTS, len(bags.frequency)), np.float32)
-    size = len(text.stem_hashes)
-    table, stem_of, stems = new_table(size), np.empty(size, np.int32), np.zeros((3, size), np.int32)
-    for term in range(size):
-        stem_of[term] = add(table, text.stem_hashes[term], term)
+    stem_of, stems = text.stems, np.zeros((3, len(text.stems)), np.int32)
     lead = 0
     while lead < sentences - 1 and text.sentence_flags[lead] & NOT_PROSE:
         lead += 1
@@ -90,7 +86,7 @@ def term_evidence(text: TextArrays, bags: Bags, edges: Edges) -> Inputs:
     seen = prose = quoted = 0
     like_lead = all_topic = 0.0
     for sentence in range(sentences):
-        title, lead_share, topic = _context(text, sentence, stem_of, stems)
+        title, lead_share, topic = _context(text, sentence, stems)
         lead_share *= sentence != lead
         like_lead += lead_share
         first, is_prose = text.first_words[sentence], text.sentence_flags[sentence] & NOT_PROSE == 0
@@ -122,7 +118,7 @@ def term_evidence(text: TextArrays, bags: Bags, edges: Edges) -> Inputs:
         out[SPREAD, term] = capped_log(bags.spread[term])
         out[STEM_FREQUENCY, term] = capped_log(stems[_COUNT, stem_of[term]])
         out[STEM_IN_TITLE, term] = stems[_TITLE, stem_of[term]]
-        out[EARLINESS, term] = math.log(out[EARLINESS, term])
+        out[EARLINESS, term] = math.log(np.float64(out[EARLINESS, term]))
         out[LENGTH, term] = capped_log(min(20, text.term_spans[term, 1] - text.term_spans[term, 0]))
         out[IS_FUNCTION, term] = text.term_flags[term] & FUNCTION_WORD != 0
         each = 1 / bags.frequency[term]

@@ -54,12 +54,12 @@ class Dependencies(NamedTuple):
 
 @kernel_helper
 def find_dependencies(
-    text: TextArrays, cues: Ints, story_starts: Ints, language: CueList, stems: Ints, is_news: bool
+    text: TextArrays, cues: Ints, story_starts: Ints, language: CueList, is_news: bool
 ) -> Dependencies:
     total = len(text.sentence_flags)
     quotations, quoted = find_quotations(text, cues)
-    names, full_names = find_names(text, cues, stems)
-    words, mentions = WordRoles(cues, quoted, names), find_mentions(text, stems)
+    names, full_names = find_names(text, cues)
+    words, mentions = WordRoles(cues, quoted, names), find_mentions(text)
     firsts, lasts, reasons = np.empty(total, np.int32), np.empty(total, np.int32), np.zeros(total, np.int32)
     found = Dependencies(firsts, lasts, np.full((total, MAX_MENTIONS), -1, np.int32), reasons)
     # The latest sentence of the story, the latest that names a person, and the start of the open quotation.
@@ -122,7 +122,9 @@ def _find_speaker(
             speech += 1
         else:
             speaker += is_content(text, word) and not text.word_flags[word] & (IN_BRACKETS | HAS_DIGIT)
-    if speaker > (0 if language.is_listed else 1) or not (inside or speech):
+            if speaker > (0 if language.is_listed else 1):
+                return
+    if not (inside or speech):
         return
     before, after = first - 1, last + 1
     is_bullet = text.sentence_flags[first] & LIST_ITEM and not speech

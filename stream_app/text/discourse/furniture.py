@@ -13,6 +13,7 @@ from stream_app.text.analysis import (
     IN_BRACKETS,
     IN_DATELINE,
     IN_QUOTES,
+    INNER_CAPITAL,
     NOT_STORY,
     TextArrays,
 )
@@ -103,6 +104,8 @@ def _story_start(text: TextArrays, cues: Ints, sentence: int) -> int:
         is_byline &= flags & (CAPITALIZED | HAS_DIGIT) | cues[word] != 0 or _is_function(text, word)
         letters = text.word_ends[word] - text.word_starts[word]
         capitals = capitals + letters if flags & ALL_CAPITALS and (capitals or word == first) else 0
+        if not (is_byline or capitals or flags & IN_DATELINE):
+            continue
         gap = _gap_before(text, word + 1)
         is_apart = gap & (NEWLINE | DASH) and gap & BLANK and following & CAPITALIZED
         opens_anew = following & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED and _is_function(text, word + 1)
@@ -121,7 +124,7 @@ def _story_start(text: TextArrays, cues: Ints, sentence: int) -> int:
 def _lost_break(text: TextArrays, word: int) -> int:
     """The place of the capital in "the votersThe mayor", or 0. Names such as "iPhone" have it earlier."""
     start, kinds = text.word_starts[word], text.kinds
-    if kinds[start] & LOWER and not text.word_flags[word] & GLUED:
+    if text.word_flags[word] & (INNER_CAPITAL | GLUED) == INNER_CAPITAL:
         for i in range(start + 1, text.word_ends[word]):
             if kinds[i] & UPPER:
                 return i if i - start > 3 and not kinds[i + 1] & UPPER else 0
@@ -134,22 +137,29 @@ def _is_notice(text: TextArrays, cues: Ints, sentence: int, first: int) -> bool:
     end = text.first_words[sentence + 1]
     if end - first > _LONGEST_NOTICE:
         return False
-    found = plain = function_words = has_address = 0
+    found = has_address = 0
     for word in range(first, end):
         flags, start = text.word_flags[word], text.word_starts[word]
-        if not flags & IN_QUOTES:
-            found |= cues[word]
-        function_words += _is_function(text, word)
-        plain += not (flags & (CAPITALIZED | HAS_DIGIT) or cues[word] & BYLINE or _is_function(text, word))
-        is_link = start > 2 and text.codes[start - 1] == text.codes[start - 2] == _SLASH
+        found |= 0 if flags & IN_QUOTES else cues[word]
+        is_link = start > 2 and text.codes[start - 1] == _SLASH == text.codes[start - 2]
         has_address |= is_link or (start > 1 and text.codes[start - 1] == _AT and flags & GLUED != 0)
     opening = 0 if text.word_flags[first] & IN_QUOTES else cues[first]
     if (found & FURNITURE or opening & TEASER or (has_address and sentence)) and not found & SPEECH:
         return True
     if _is_label(text, cues, first) or (opening & TEASER and _is_label(text, cues, min(first + 1, end - 1))):
         return True
-    is_short = end - first <= _LONGEST_BYLINE and not found & SPEECH
-    return bool(is_short and not plain and function_words <= 2 and opening & BYLINE)
+    if end - first > _LONGEST_BYLINE or found & SPEECH or not opening & BYLINE:
+        return False
+    function_words = 0
+    for word in range(first, end):
+        function_words += _is_function(text, word)
+        if not (
+            text.word_flags[word] & (CAPITALIZED | HAS_DIGIT)
+            or cues[word] & BYLINE
+            or _is_function(text, word)
+        ):
+            return False
+    return function_words <= 2
 
 
 @kernel_helper

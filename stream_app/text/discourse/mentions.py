@@ -17,7 +17,6 @@ _FREQUENT = 3  # uses of a stem
 
 
 class Mentions(NamedTuple):
-    stems: Ints  # for each term, a number that its inflected forms share
     # For each stem.
     firsts: Ints  # the first sentence of the story that has it, or -1
     counts: Ints
@@ -26,7 +25,8 @@ class Mentions(NamedTuple):
 
 
 @kernel_helper
-def find_mentions(text: TextArrays, stems: Ints) -> Mentions:
+def find_mentions(text: TextArrays) -> Mentions:
+    stems = text.stems
     firsts = np.full(len(stems), -1, np.int32)
     counts, is_topic = np.zeros(len(stems), np.int32), np.zeros(len(stems), np.int32)
     opening = -1
@@ -40,7 +40,7 @@ def find_mentions(text: TextArrays, stems: Ints) -> Mentions:
                 firsts[stem] = sentence if firsts[stem] < 0 else firsts[stem]
                 counts[stem] += 1
                 is_topic[stem] |= sentence == opening
-    return Mentions(stems, firsts, counts, is_topic, opening)
+    return Mentions(firsts, counts, is_topic, opening)
 
 
 @kernel_helper
@@ -51,7 +51,7 @@ def link_mentions(
     """List in `out` the earlier sentences that introduce its people, or a subject such as "the car"."""
     first, count, is_subject = text.first_words[sentence], 0, True
     for word in range(first, text.first_words[sentence + 1]):
-        needed, earliest = full_names[word], mentions.firsts[mentions.stems[text.terms[word]]]
+        needed, earliest = full_names[word], mentions.firsts[text.stems[text.terms[word]]]
         if is_content(text, word) and not (words.quoted[word] or words.cues[word] & SPEECH):
             is_definite = (
                 is_subject and not words.names[word] and (word > first or not has_capitals(text, word))
@@ -80,7 +80,7 @@ def has_subject(
     content = 0
     for word in range(first, end):
         if is_content(text, word) and not words.quoted[word] and not words.cues[word] & SPEECH:
-            stem = mentions.stems[text.terms[word]]
+            stem = text.stems[text.terms[word]]
             if words.names[word] & PERSON or mentions.is_topic[stem] or mentions.counts[stem] >= _FREQUENT:
                 return True
             content += 1

@@ -25,11 +25,9 @@ _SEEN_ALONE = -1
 
 
 @kernel_helper
-def find_names(text: TextArrays, cues: Ints, stems: Ints) -> tuple[Ints, Ints]:
-    """The flags of each word, and for a short name the sentence that gives it in full, else -1.
-
-    `stems` has a number for each term, which inflected forms share.
-    """
+def find_names(text: TextArrays, cues: Ints) -> tuple[Ints, Ints]:
+    """The flags of each word, and for a short name the sentence that gives it in full, else -1."""
+    stems = text.stems
     flags, introductions = np.zeros(len(text.terms), np.int32), np.full(len(text.terms), -1, np.int32)
     # For each stem: its uses with a capital and without, away from the start of a sentence.
     upper, lower = np.zeros(len(stems), np.int32), np.zeros(len(stems), np.int32)

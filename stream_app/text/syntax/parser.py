@@ -24,6 +24,7 @@ from stream_app.text.syntax.weights import GROUPS, ROLE, Network, Vocabulary, lo
 LONGEST = 90  # words. The time for arcs grows with the square of the length.
 OPTIONS = 3  # heads for each word
 _UNLIKELY = 0.01
+_RELATIONS = len(RELATIONS)
 
 
 class Tree(NamedTuple):
@@ -38,20 +39,19 @@ class Tree(NamedTuple):
 
 def parse(text: AnalyzedText, words: Ints, gaps: Ints) -> Tree | None:
     """The words and gaps come from `running_words`. None for an unknown language, or too many words."""
-    count = len(words)
-    if text.language not in GROUPS or not 0 < count <= LONGEST:
+    if text.language not in GROUPS or not 0 < len(words) <= LONGEST:
         return None
-    tree = Tree(
-        np.empty(count, np.int32), np.empty(count, np.int32), np.zeros((count, OPTIONS), np.int32),
-        np.zeros((count, OPTIONS, len(RELATIONS)), np.float32), np.empty(count, np.float32),
-    )  # fmt: skip
     keys = feature_keys(text, words, gaps, text.language)
-    _parse(load_network(), load_vocabulary(GROUPS[text.language]), keys, tree)
-    return tree
+    return _parse(load_network(), load_vocabulary(GROUPS[text.language]), keys)
 
 
 @kernel
-def _parse(network: Network, vocabulary: Vocabulary, keys: Hashes, tree: Tree) -> None:
+def _parse(network: Network, vocabulary: Vocabulary, keys: Hashes) -> Tree:
+    count = len(keys)
+    tree = Tree(
+        np.empty(count, np.int32), np.empty(count, np.int32), np.zeros((count, OPTIONS), np.int32),
+        np.zeros((count, OPTIONS, _RELATIONS), np.float32), np.empty(count, np.float32),
+    )  # fmt: skip
     readout = read_words(network, vocabulary, keys, tree.pauses)
     arcs = np.zeros((len(keys), len(keys)), np.float32)
     pairs, odds = (
@@ -82,6 +82,7 @@ def _parse(network: Network, vocabulary: Vocabulary, keys: Hashes, tree: Tree) -
                 for i in lanes(len(chances)):
                     chances[i] = scores[row, i] * odds[word, option]
                 row += 1
+    return tree
 
 
 @kernel_helper

@@ -22,9 +22,7 @@ _TITLE_MARKS = tuple(map(ord, "《〈"))
 
 def running_words(text: AnalyzedText, first: int, end: int) -> tuple[Ints, Ints]:
     """Of the words `first:end`, those outside datelines and brackets, and the gap before each."""
-    table = np.empty((2, end - first), np.int32)
-    count = _list_words(text.codes, text.word_starts, text.word_ends, text.word_flags, first, table)
-    return table[0, :count], table[1, :count]
+    return list_words(text.codes, text.word_starts, text.word_ends, text.word_flags, first, end)
 
 
 @kernel_helper
@@ -36,9 +34,10 @@ def mark_of(code: int) -> int:
 
 
 @kernel
-def _list_words(codes: Ints, starts: Ints, ends: Ints, flags: Ints, first: int, table: Ints) -> int:
+def list_words(codes: Ints, starts: Ints, ends: Ints, flags: Ints, first: int, end: int) -> tuple[Ints, Ints]:
+    words, gaps = np.empty(end - first, np.int32), np.empty(end - first, np.int32)
     count, gap, in_title = 0, 0, False
-    for word in range(first, first + table.shape[1]):
+    for word in range(first, end):
         if word == first or not flags[word] & flags[word - 1] & IN_BRACKETS or in_title:
             for i in range(ends[word - 1] if word > first else max(0, starts[word] - 1), starts[word]):
                 gap |= mark_of(codes[i])
@@ -48,6 +47,6 @@ def _list_words(codes: Ints, starts: Ints, ends: Ints, flags: Ints, first: int, 
         if in_title or not flags[word] & (IN_BRACKETS | IN_DATELINE):
             if gap & HYPHEN and gap & SPACE:
                 gap = gap & ~HYPHEN | DASH
-            table[0, count], table[1, count] = word, gap if count else 0
+            words[count], gaps[count] = word, gap if count else 0
             count, gap = count + 1, 0
-    return count
+    return words[:count], gaps[:count]

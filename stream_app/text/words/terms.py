@@ -17,9 +17,9 @@ def spellings(text: AnalyzedText) -> list[str]:
 
 
 @kernel_helper
-def number_terms(codes: Ints, folds: Hashes, words: Ints) -> tuple[Hashes, Hashes]:
-    """Fill the TERM row. Returns each term's hash and the hash of its first letters."""
-    table, stems = new_table(words.shape[1]), np.empty(words.shape[1], np.uint64)
+def number_terms(codes: Ints, folds: Hashes, words: Ints) -> tuple[Hashes, Hashes, Ints]:
+    """Fill the TERM row. Returns each term's hash, the hash of its first letters, and its stem."""
+    table, stem_hashes = new_table(words.shape[1]), np.empty(words.shape[1], np.uint64)
     count = 0
     for word in range(words.shape[1] - 1):
         value = stem = width = np.uint64(0)
@@ -30,6 +30,9 @@ def number_terms(codes: Ints, folds: Hashes, words: Ints) -> tuple[Hashes, Hashe
         key = finish_hash(value)
         words[TERM, word] = add(table, key, count)
         if words[TERM, word] == count:
-            stems[count] = key if words[KINDS, word] & DIGIT or not stem else finish_hash(stem)
+            stem_hashes[count] = key if words[KINDS, word] & DIGIT or not stem else finish_hash(stem)
             count += 1
-    return table.keys[:count], stems[:count]
+    by_stem, stems = new_table(count), np.empty(count, np.int32)
+    for term in range(count):
+        stems[term] = add(by_stem, stem_hashes[term], term)
+    return table.keys[:count], stem_hashes[:count], stems

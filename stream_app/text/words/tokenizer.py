@@ -11,6 +11,7 @@ from stream_app.text.analysis import (
     HAS_DIGIT,
     IN_BRACKETS,
     IN_QUOTES,
+    INNER_CAPITAL,
     UNSPACED_WORD,
 )
 from stream_app.text.unicode.characters import (
@@ -125,6 +126,7 @@ def _flags(first: int, seen: int, letters: int, gap: int, code_before: int) -> i
     return (
         CAPITALIZED * (first & UPPER != 0)
         | ALL_CAPITALS * (seen & (UPPER | LOWER) == UPPER and letters > 1)
+        | INNER_CAPITAL * ((first & LOWER != 0) & (seen & UPPER != 0))
         | HAS_DIGIT * (seen & DIGIT != 0)
         | IN_QUOTES * (first & INSIDE_QUOTES != 0)
         | IN_BRACKETS * (first & INSIDE_BRACKETS != 0)
