@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.speed import USUAL_CHARS
 from benchmarks.timing import print_table, ratio, seconds_each, spread
+from stream_app.cli import other_cores
 
 
 def _seconds(*arguments, text=b"", **variables):
@@ -54,12 +55,16 @@ def against_lede(messages, count=10_000):
 
 def start(messages):
     with tempfile.TemporaryDirectory() as empty:
+        began = time.perf_counter()
         cold = _seconds("summarize", text=messages[0], MUSE_STREAM_CACHE_DIR=empty)
+        other_cores.wait(Path(empty))
+        compiled = time.perf_counter() - began
         first = [_seconds("summarize", text=messages[0], MUSE_STREAM_CACHE_DIR=empty) for _ in range(7)]
     rows = [
         ["--help", spread([_seconds("--help") for _ in range(7)])],
         ["first summary", spread(first)],
         ["first summary, nothing compiled", f"{cold:.1f}"],
+        ["until all is compiled", f"{compiled:.1f}"],
     ]
     print_table("Start", ["Command", "Seconds"], rows)
 

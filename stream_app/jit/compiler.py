@@ -102,7 +102,14 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
     def _interpret(self, *arguments: Any) -> Any:
         # Hashes overflow on purpose, and compiled arithmetic never warns.
         with np.errstate(all="ignore"), cold_start.when_missing(WhenMissing.INTERPRET):
-            return self.py_func(*arguments)
+            return _as_if_compiled(self.py_func(*arguments))
+
+
+def _as_if_compiled(result: Any) -> Any:
+    """Machine code returns Python's numbers. NumPy's would make the next kernel compile for other types."""
+    if isinstance(result, tuple):
+        return tuple.__new__(type(result), map(_as_if_compiled, result))
+    return result.item() if isinstance(result, np.generic) else result
 
 
 @contextmanager

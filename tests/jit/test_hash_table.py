@@ -24,13 +24,16 @@ class CountedKeys(list):
 
 @kernel
 def add_all(table, keys):
-    return [add(table, keys[row], row) for row in range(len(keys))]
+    rows = np.empty(len(keys), np.int64)
+    for row in range(len(keys)):
+        rows[row] = add(table, keys[row], row)
+    return rows
 
 
 @pytest.mark.parametrize("kind", KEYS)
 def test_no_choice_of_keys_makes_a_search_long(kind):
     keys, table = np.array(KEYS[kind], np.uint64), new_table(SIZE)
-    assert add_all(table, keys) == list(range(SIZE))
+    assert add_all(table, keys).tolist() == list(range(SIZE))
     counted, probes = table._replace(keys=CountedKeys(table.keys)), []
     for row, key in enumerate(keys):
         counted.keys.reads = 0
@@ -44,6 +47,6 @@ def test_no_choice_of_keys_makes_a_search_long(kind):
 
 def test_a_repeated_key_keeps_its_first_row_and_a_missing_one_has_none():
     table = new_table(4)
-    assert add_all(table, np.array([7, 0, 7, 0], np.uint64)) == [0, 1, 0, 1]
+    assert add_all(table, np.array([7, 0, 7, 0], np.uint64)).tolist() == [0, 1, 0, 1]
     with np.errstate(over="ignore"):
         assert find(table, np.uint64(8)) == find(new_table(0), np.uint64(8)) == -1
