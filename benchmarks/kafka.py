@@ -96,7 +96,8 @@ def latency(broker, articles, count, seconds=15):
         consumer.assign([TopicPartition(topic, n, OFFSET_BEGINNING) for n in range(DATA_PARTITIONS)])
         for _ in range(rig.sent):
             _next_record(consumer)
-        documents = list(islice(cycle(articles), int(rate * (RUN_IN_SECONDS + seconds))))
+        run_in, each_round = int(rate * RUN_IN_SECONDS), int(rate * seconds)
+        documents = list(islice(cycle(articles), run_in + ROUNDS * each_round))
         sender = threading.Thread(target=_send_steadily, args=(rig, documents, rate))
         cpu = cpu_seconds(worker.process)
         sender.start()
@@ -105,12 +106,13 @@ def latency(broker, articles, count, seconds=15):
             delays.append(time.perf_counter() - due)
         sender.join()
         cpu = cpu_seconds(worker.process) - cpu
-    percentiles = quantiles(delays[int(rate * RUN_IN_SECONDS) :], n=100)
-    yield (
-        f"Latency at half of full load ({rate:,.0f} a second), ms",
-        f"p50 {percentiles[49] * 1e3:.1f}, p99 {percentiles[98] * 1e3:.1f}",
-    )
-    yield "The worker's use of a core at that load, %", f"{100 * cpu / (RUN_IN_SECONDS + seconds):.0f}"
+    rounds = [delays[first : first + each_round] for first in range(run_in, len(delays), each_round)]
+    for percent in (50, 99):
+        yield (
+            f"Latency at half of full load ({rate:,.0f} a second), p{percent}, ms",
+            spread([quantiles(each, n=100)[percent - 1] * 1e3 for each in rounds], 0),
+        )
+    yield "The worker's use of a core at that load, %", f"{100 * cpu * rate / len(documents):.0f}"
 
 
 def memory(broker, articles, backlog):
