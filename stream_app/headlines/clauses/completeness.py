@@ -68,9 +68,13 @@ def ends_early(words: Words, word: int) -> bool:
         return True
     if words[first].tag == ud.PART and first < word and words[first + 1].tag == ud.AUX:
         return True  # "was shown on Monday to have"
+    if row.pause and last > words[0].order and row.tag != ud.PROPN and row.relation != ud.NSUBJ:
+        return True  # ", two of them badly"
+    if row.tag == ud.VERB and words[first].cues & cues.COMPLETER:
+        return True  # "accused of", "entered into"
+    if row.tag == words[word].tag == ud.VERB and words[first].relation == ud.CC and word == first + 1:
+        return True  # "shot and killed"
     if row.tag == ud.VERB and head == last:
-        if words[word].relation == ud.CONJ:  # "shot and killed a guard"
-            return bool(word == first + 1 and words[word].dependents & _OBJECTS)
         is_side_clause = not MAIN_CLAUSES >> row.relation & 1  # "a law that lets it proceed with"
         return bool(is_side_clause and words[word].relation == ud.OBL and not row.dependents & _OBJECTS)
     if not words[first].cues & cues.GENITIVE or last <= words[0].order:

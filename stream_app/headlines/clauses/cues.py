@@ -18,12 +18,12 @@ from stream_app.text.unicode.folding import add_character, finish_hash
 LISTS = (
     "negations", "hedges", "frames", "reports", "disclosures", "sources", "accusers", "complementizers",
     "superlatives", "pairs", "times", "articles", "idioms", "estimates", "genitives", "arguments",
-    "shells", "elisions",
+    "shells", "elisions", "completers", "manners",
 )  # fmt: skip
 (
     NEGATES, HEDGE, FRAME, REPORT, DISCLOSURE, SOURCE, ACCUSER, COMPLEMENTIZER,
     SUPERLATIVE, PAIR, TIME, ARTICLE, IDIOM, ESTIMATE, GENITIVE, ARGUMENT,
-    SHELL, ELISION,
+    SHELL, ELISION, COMPLETER, MANNER,
 ) = (1 << bit for bit in range(len(LISTS)))  # fmt: skip
 
 _STARTS_INSIDE, _ENDS_INSIDE = 1, 2

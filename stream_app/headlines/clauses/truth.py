@@ -78,6 +78,7 @@ def mark_needed(words: Words) -> None:
             )
             words[word].needed |= words[word].relation == ud.AMOD or cue & cues.HEDGE > 0
             words[head].needed |= _LINKS >> relation & 1 and not _CLAUSES >> words[head].relation & 1
+        words[word].needed |= cue & cues.MANNER > 0
         if cue & (cues.FRAME | cues.REPORT):
             _need_frame(words, word)
         if cue & cues.SUPERLATIVE:
@@ -139,6 +140,8 @@ def _need_limits(words: Words, superlative: int) -> None:
     is_date = words[noun].cues & cues.TIME and not words[noun].dependents & 1 << ud.DETERMINER  # "last night"
     if words[noun].tag != ud.VERB and not words[superlative].cues & cues.ESTIMATE and not is_date:
         _need_up_to(words, superlative, noun, False)
+        for word in range(noun):  # "the island's largest port"
+            words[word].needed |= words[word].head == noun and words[word].relation == ud.POSSESSOR
         after = max(noun, superlative) + 1
         for word in range(after, len(words)):
             is_limit = words[word].head == noun or words[word].first == after
