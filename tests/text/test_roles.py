@@ -2,6 +2,7 @@
 
 import pytest
 
+from stream_app import summarize
 from stream_app.text import analysis
 from stream_app.text.analyzer import analyze
 
@@ -73,6 +74,10 @@ def test_prose_is_not_boilerplate(prose):
     [
         ("ELDON (Wire) - The pier reopened on Monday.", "ELDON (Wire"),
         ("PORT ELDON, N.C., March 3 (Wire) -- Crews reopened the pier.", "PORT ELDON, N.C., March 3 (Wire"),
+        ("ELDON, Fla. - The pier reopened on Monday.", "ELDON, Fla"),
+        ("ELDON, Mo. — Crews reopened the old pier.", "ELDON, Mo"),
+        ("Port Eldon, N.Y. – A crew reopened the old pier.", "Port Eldon, N.Y"),
+        ("— Thank you, Ann. — The pier is open again.", ""),
         ("ELDON: Crews reopened the old pier.", "ELDON"),
         ("(Wire) Crews reopened the old pier.", "(Wire"),
         ("دبي (وكالة) - افتتح الرصيف القديم يوم الاثنين.", "دبي (وكالة"),
@@ -84,6 +89,22 @@ def test_prose_is_not_boilerplate(prose):
 )
 def test_datelines(source, expected):
     assert dateline(source) == expected
+
+
+@pytest.mark.parametrize("place", ["ELDON, Fla. - ", "ELDON, Ark. (Wire) – ", "PORT ELDON, Mich. -\n\n"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Updated: May 3, 2031 - 6:38 PM\n\n",
+        "Photo: Eldon Wire\n\n" * 6,
+        "Old pier is open again after a long year\n\n",
+    ],
+)
+def test_a_dateline_below_a_pages_furniture_stays_out_of_the_text(top, place):
+    lead = "The keeper Ada Brill reopened the old pier on Monday"
+    message = summarize(f"{top}{place}{lead}. Her crew had worked on it for a year.")
+    assert message["headline"] == lead
+    assert message["summary"].startswith(lead)
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,17 @@
 """Whether a dot belongs to the word before it: an abbreviation, an initial or an ordinal."""
 
 from stream_app.jit.compiler import Ints, kernel_helper
-from stream_app.text.analysis import ALL_CAPITALS, GLUED
+from stream_app.text.analysis import ALL_CAPITALS, GLUED, IN_BRACKETS
 from stream_app.text.language.lexicon import ABBREVIATION, BEFORE_NUMBER, COMMON, ENDING, PREFIX
 from stream_app.text.unicode.characters import (
+    DASH,
     DIGIT,
     DOT,
     LETTER,
     LOWER,
+    NEWLINE,
     OPENS,
+    PAUSE,
     SCRIPT_SHIFT,
     UNSPACED,
     UPPER,
@@ -18,6 +21,8 @@ from stream_app.text.unicode.scripts import HANGUL
 from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, KINDS, LETTERS, LEXICON, START
 
 _ROMAN_DIGITS = tuple(map(ord, "IVX"))
+_LONGEST_REGION = 5  # letters
+_LONGEST_AGENCY = 3  # words
 
 
 @kernel_helper
@@ -48,7 +53,7 @@ def dot_ends_sentence(
         return True
     is_unit = last > first and words[FIRST, last - 1] & DIGIT != 0
     if kinds & (UPPER | LOWER):
-        return _ends_after_cased_word(words, first, last, is_unit)
+        return not _ends_dateline(words, first, last) and _ends_after_cased_word(words, first, last, is_unit)
     is_short = letters <= 1 + 2 * has_own_stop and words[FIRST, last] >> SCRIPT_SHIFT != HANGUL
     is_abbreviated = (is_short or kinds & DOT) and not (is_unit or listed & COMMON)
     return not (is_abbreviated or listed & (PREFIX | ABBREVIATION))
@@ -60,6 +65,20 @@ def _is_roman(codes: Ints, start: int, end: int) -> bool:
     for i in range(start, end):
         is_roman &= codes[i] in _ROMAN_DIGITS
     return is_roman
+
+
+@kernel_helper
+def _ends_dateline(words: Ints, first: int, last: int) -> bool:
+    """As in "ELDON, Mo. (Wire) - The", where the dash opens neither a list item nor direct speech."""
+    story = last + 1
+    while story < min(last + 1 + _LONGEST_AGENCY, words.shape[1] - 1) and words[FLAGS, story] & IN_BRACKETS:
+        story += 1
+    if last == first or not words[GAP, story] & DASH or words[GAP, last + 1] & NEWLINE:
+        return False
+    kinds = words[KINDS, last]
+    is_region = words[GAP, last] & PAUSE and kinds & (LOWER | DOT) and words[LETTERS, last] <= _LONGEST_REGION
+    is_abbreviated = kinds & DOT or words[LEXICON, last] & ABBREVIATION
+    return bool(is_region and (is_abbreviated or words[FLAGS, last - 1] & ALL_CAPITALS))
 
 
 @kernel_helper

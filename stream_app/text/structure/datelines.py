@@ -3,30 +3,43 @@
 from stream_app.jit.compiler import Ints, kernel_helper
 from stream_app.text.analysis import ALL_CAPITALS, BOILERPLATE, IN_BRACKETS, IN_DATELINE
 from stream_app.text.language.lexicon import COMMON, ENDS_DATELINE
-from stream_app.text.sentences.splitter import FIRST_WORD, OPENING, ROLE
+from stream_app.text.sentences.splitter import CLOSING, FIRST_WORD, OPENING, ROLE
 from stream_app.text.unicode.characters import CLOSES, DASH, DIGIT, LOWER, OPENS, PAUSE, SPACE, UPPER
 from stream_app.text.words.tokenizer import END, FIRST, FLAGS, GAP, LETTERS, LEXICON, START
 
-_WITHIN = 4  # sentences from the top
-_LONGEST = 12  # words
+_WITHIN, _SURE_WITHIN = 4, 12  # sentences from the top
+_LONGEST, _LONGEST_ALONE = 12, 5  # words
 _HYPHEN, _EN_DASH, _COLON = map(ord, "-–:")
+_DASHES = tuple(map(ord, "-–—"))
 _LABEL_BRACKETS = tuple(map(ord, "[【［〔"))
 
 
 @kernel_helper
 def mark_datelines(codes: Ints, words: Ints, sentences: Ints) -> None:
-    for sentence in range(min(sentences.shape[1] - 1, _WITHIN)):
+    may_guess = True
+    for sentence in range(min(sentences.shape[1] - 1, _SURE_WITHIN)):
         first, end = sentences[FIRST_WORD, sentence], sentences[FIRST_WORD, sentence + 1]
         story = _after_separator(codes, words, first, end)
         if story == first and sentence == 0:
             story = _after_label(words, first, end, codes[sentences[OPENING, 0]] in _LABEL_BRACKETS)
-        if story > first:
+        in_capitals = words[FLAGS, first] & ALL_CAPITALS
+        if (
+            in_capitals
+            and end - first <= _LONGEST_ALONE
+            and codes[sentences[CLOSING, sentence] - 1] in _DASHES
+        ):
+            story = end  # The story starts on the next line.
+        # A page may have a time stamp, captions and links above its dateline.
+        is_sure = in_capitals and story > first + 1 and words[GAP, story] & DASH
+        if story > first and (is_sure or (may_guess and sentence < _WITHIN)):
             # "MOSCOW, 3 March - Agency." has no story after the dash.
             is_bare = end - story <= 3 and words[FIRST, end - 1] & UPPER != 0
             for word in range(first, end if is_bare else story):
                 words[FLAGS, word] |= IN_DATELINE
             sentences[ROLE, sentence] |= BOILERPLATE * is_bare
-            return
+            if is_sure:
+                return
+            may_guess = False
 
 
 @kernel_helper
