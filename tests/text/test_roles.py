@@ -91,6 +91,26 @@ def test_datelines(source, expected):
     assert dateline(source) == expected
 
 
+@pytest.mark.parametrize(
+    ("place", "lead"),
+    [
+        ("Port Eldon, Mar 3 (Wire) ", "The keeper reopened the old pier on Monday"),
+        ("ELDON, March 3. /WIRE/. ", "The keeper reopened the old pier on Monday"),
+        ("Puerto Eldon, 3 mar (Agencia).- ", "El alcalde reabrió el lunes el viejo muelle"),
+        ("Ciudad de Eldon.- ", "El alcalde reabrió el lunes el viejo muelle"),
+        ("Eldon, 3 mar. (Agenzia) - ", "Il sindaco ha riaperto lunedì il vecchio molo"),
+        ("(AGEN) - ELDON, 03 MAR - ", "Il sindaco ha riaperto lunedì il vecchio molo"),
+        ("Элдон. 3 марта. ВЕСТНИК - ", "Мэр в понедельник открыл старый причал"),
+        ("海港社东城3月1日电（记者林舟）", "旧码头今天重新开放"),
+        ("ELDON (Wire) - ", "$5 million was spent on the old pier"),
+        ("ELDON (Agence) - ", "« Le vieux quai est rouvert », a dit le maire Ada Brill"),
+        ("", "Tragically, 3 drowned. The keeper closed the old pier on Monday"),
+    ],
+)
+def test_a_summary_starts_after_each_agencys_dateline(place, lead):
+    assert summarize(f"{place}{lead}.")["summary"] == f"{lead}."
+
+
 @pytest.mark.parametrize("place", ["ELDON, Fla. - ", "ELDON, Ark. (Wire) – ", "PORT ELDON, Mich. -\n\n"])
 @pytest.mark.parametrize(
     "top",

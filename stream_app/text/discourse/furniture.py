@@ -27,6 +27,7 @@ from stream_app.text.discourse.cues import (
     CueList,
     find_cues,
 )
+from stream_app.text.syntax.words import CURRENCY, mark_of
 from stream_app.text.unicode.characters import (
     BLANK,
     CLOSES,
@@ -114,10 +115,19 @@ def _story_start(text: TextArrays, cues: Ints, sentence: int) -> int:
             story = word + 1
         elif is_byline and names >= 2 and (opens_anew or is_apart):
             story, is_byline = word + 1, False
-    start = text.word_starts[story]
-    while story > first and text.kinds[start - 1] & OPENS:
-        start -= 1
-    return int(start if story > first else text.sentence_starts[sentence])
+    return _with_marks(text, story) if story > first else int(text.sentence_starts[sentence])
+
+
+@kernel_helper
+def _with_marks(text: TextArrays, word: int) -> int:
+    """The start of the word, with its opening quotation marks and a sign such as "$"."""
+    start = text.word_starts[word]
+    for i in range(start - 1, text.word_ends[word - 1] - 1, -1):
+        if text.kinds[i] & OPENS or mark_of(text.codes[i]) & CURRENCY:
+            start = i
+        elif not text.kinds[i] & BLANK:
+            break
+    return int(start)
 
 
 @kernel_helper

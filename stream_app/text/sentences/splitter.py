@@ -23,6 +23,7 @@ from stream_app.text.words.tokenizer import BREAK, END, FIRST, GAP, START, first
 
 # The rows of the table.
 OPENING, CLOSING, FIRST_WORD, PARAGRAPH_NUMBER, COST_IN_WORDS, COST_IN_CHARACTERS, ROLE = range(7)
+_DOT, _HYPHEN = map(ord, ".-")
 
 
 @kernel_helper
@@ -32,7 +33,7 @@ def find_sentences(codes: Ints, kinds: Ints, words: Ints, count: int, length: in
     break_at_lines(codes, kinds, words, count, np.empty(count + 2, np.int32))
     break_unpunctuated(words, count)
     room = np.empty((ROLE + 1, 2 * count + 3), np.int32)
-    total = _lay_out(kinds, words, count, length, room) if count else _whole_text(kinds, length, room)
+    total = _lay_out(codes, kinds, words, count, length, room) if count else _whole_text(kinds, length, room)
     sentences = first_columns(room, total + 1)
     _measure(kinds, words, sentences)
     return sentences
@@ -52,7 +53,7 @@ def _whole_text(kinds: Ints, length: int, sentences: Ints) -> int:
 
 
 @kernel_helper
-def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints) -> int:
+def _lay_out(codes: Ints, kinds: Ints, words: Ints, count: int, length: int, sentences: Ints) -> int:
     """Turn breaks between words into offsets. A line without a word, such as "---", is its own sentence."""
     total = start = first = paragraph = 0
     for word in range(count + 1):
@@ -68,7 +69,7 @@ def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints)
         while word < count and resume > low and not kinds[resume - 1] & NEWLINE:
             resume -= 1
         if is_inner and end == high:
-            end = resume = _cut_between(kinds, low, high)
+            end = resume = _cut_between(codes, kinds, low, high)
         if word:
             total += _add(kinds, sentences, total, start, end, first, paragraph)
             paragraph += words[BREAK, word] == PARAGRAPH or word == count
@@ -80,13 +81,14 @@ def _lay_out(kinds: Ints, words: Ints, count: int, length: int, sentences: Ints)
 
 
 @kernel_helper
-def _cut_between(kinds: Ints, low: int, high: int) -> int:
+def _cut_between(codes: Ints, kinds: Ints, low: int, high: int) -> int:
     """Where to split a gap. Marks attached to the next word, opening marks and dashes go with that word."""
     cut = high
     while cut > low and not kinds[cut - 1] & (SPACE | ANY_STOP | CLOSES | PAUSE):
         cut -= 1
     while cut > low and kinds[cut - 1] & (BLANK | OPENS | DASH | BULLET):
         cut -= 1
+    cut += codes[cut - 1] == _DOT and codes[cut] == _HYPHEN and kinds[cut + 1] & SPACE != 0  # Spanish ".-"
     while cut < high and kinds[cut] & MARK:
         cut += 1
     return cut
