@@ -39,6 +39,15 @@ def test_it_keeps_the_main_clause(text, size, expected):
     assert regex.fullmatch(expected, headline(text, size))
 
 
+@pytest.mark.parametrize("before", ["", "ELDON (Wire) - ", "By Ann Lee and Tom Reed\n"])
+@pytest.mark.parametrize("figure", ["<1%", "~30%", ".5%", "-5%", "±2%", ">$3 million", "-€2 million"])
+def test_a_figure_keeps_its_sign(before, figure):
+    message = summarize(
+        f"{before}{figure} was the change in the fares of the harbour board's ferries last year."
+    )
+    assert (message["headline"].startswith(figure), message["summary"].startswith(figure)) == (True, True)
+
+
 @pytest.mark.parametrize(
     ("text", "claim", "needed"),
     [

@@ -33,14 +33,14 @@ from stream_app.text.syntax.words import (
     UNIT,
     list_words,
     mark_of,
+    start_with_signs,
 )
 
 _SEARCHED_SENTENCES = 40
 _FEWEST_WORDS = 4
 _LONGEST_TEASER, _SHORTEST_LEAD = 12, 8  # words
 _PAST_TEASER = 3  # how many sentences after it may take its place
-_OPENING_QUOTE, _CLOSING_QUOTE = map(ord, "«»")
-_SIGNS, _ONLY_CLOSING = code_points("#+@−¿¡"), code_points("»》」』")
+_CLOSING_QUOTE, _ONLY_CLOSING = ord("»"), code_points("»》」』")
 
 
 def find_opening(text: AnalyzedText, term_weights: TermWeights) -> Words | None:
@@ -132,7 +132,7 @@ def _lay_out(text: TextArrays, first: int, words: Words) -> int:
         words[i].number, words[i].gap = word, gap
         taken = words[i - 1].end if i else ends[word - 1] if word else 0
         words[i].word_flags = flags[word]
-        words[i].start = _widen_left(codes, starts[word], taken)
+        words[i].start = start_with_signs(codes, starts[word], taken)
         limit = starts[word + 1] if word + 1 < len(starts) else len(codes)
         words[i].end = _widen_right(codes, starts[word], ends[word], limit, is_last)
         is_unspaced = (flags[word] | flags[word - 1]) & UNSPACED_WORD
@@ -142,18 +142,6 @@ def _lay_out(text: TextArrays, first: int, words: Words) -> int:
             if mark_of(codes[place]) & (PAUSE | HYPHEN):
                 words[i].pause = codes[place]
     return len(numbers)
-
-
-@kernel_helper
-def _widen_left(codes: Ints, start: int, taken: int) -> int:
-    if start - 2 >= taken and codes[start - 2] == _OPENING_QUOTE:
-        return start - 2
-    while start > taken and (
-        mark_of(codes[start - 1]) & (QUOTE | APOSTROPHE | CURRENCY) or is_among(codes[start - 1], _SIGNS)
-        or (codes[start - 1] == 0x2D and codes[start] <= 0x39 and (start == 1 or codes[start - 2] == 0x20))
-    ):  # fmt: skip
-        start -= 1
-    return start
 
 
 @kernel_helper

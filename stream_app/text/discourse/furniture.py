@@ -27,7 +27,7 @@ from stream_app.text.discourse.cues import (
     CueList,
     find_cues,
 )
-from stream_app.text.syntax.words import CURRENCY, mark_of
+from stream_app.text.syntax.words import start_with_signs
 from stream_app.text.unicode.characters import (
     BLANK,
     CLOSES,
@@ -121,9 +121,9 @@ def _story_start(text: TextArrays, cues: Ints, sentence: int) -> int:
 @kernel_helper
 def _with_marks(text: TextArrays, word: int) -> int:
     """The start of the word, with its opening quotation marks and a sign such as "$"."""
-    start = text.word_starts[word]
+    start = start_with_signs(text.codes, text.word_starts[word], text.word_ends[word - 1])
     for i in range(start - 1, text.word_ends[word - 1] - 1, -1):
-        if text.kinds[i] & OPENS or mark_of(text.codes[i]) & CURRENCY:
+        if text.kinds[i] & OPENS:
             start = i
         elif not text.kinds[i] & BLANK:
             break

@@ -18,6 +18,8 @@ PAUSE = COMMA | COLON | SEMICOLON | DASH
 _CODES = np.array([ord(mark) for marks in _MARKS for mark in marks], np.int32)
 _BITS = np.array([1 << bit for bit, marks in enumerate(_MARKS) for _ in marks], np.int32)
 _TITLE_MARKS = tuple(map(ord, "《〈"))
+_SIGNS, _BEFORE_NUMBERS = tuple(map(ord, "#+@−¿¡")), tuple(map(ord, "-.<>≤≥~≈±"))
+_OPENING_QUOTE = ord("«")
 
 
 def running_words(text: AnalyzedText, first: int, end: int) -> tuple[Ints, Ints]:
@@ -31,6 +33,24 @@ def mark_of(code: int) -> int:
         if _CODES[i] == code:
             return int(_BITS[i])
     return 0
+
+
+@kernel_helper
+def start_with_signs(codes: Ints, start: int, earliest: int) -> int:
+    """Moves a word's start back over its quotation marks and signs. "<1%" is not "1%", nor ".5" "5"."""
+    is_number = ord("0") <= codes[start] <= ord("9")
+    signed = start
+    while signed > earliest:
+        code = codes[signed - 1]
+        if mark_of(code) & (QUOTE | APOSTROPHE | CURRENCY) or code in _SIGNS:
+            start -= start == signed
+        elif not (is_number and code in _BEFORE_NUMBERS):
+            break
+        signed -= 1
+    # Without a space before it, a hyphen or a dot joins two words or ends one.
+    if not signed or mark_of(codes[signed - 1]) == SPACE:
+        start = signed
+    return start - 2 if start - 2 >= earliest and codes[start - 2] == _OPENING_QUOTE else start
 
 
 @kernel
