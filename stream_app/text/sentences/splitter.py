@@ -88,7 +88,8 @@ def _cut_between(codes: Ints, kinds: Ints, low: int, high: int) -> int:
         cut -= 1
     while cut > low and kinds[cut - 1] & (BLANK | OPENS | DASH | BULLET):
         cut -= 1
-    cut += codes[cut - 1] == _DOT and codes[cut] == _HYPHEN and kinds[cut + 1] & SPACE != 0  # Spanish ".-"
+    if codes[cut - 1] == _DOT and codes[cut] == _HYPHEN and kinds[cut + 1] & SPACE:  # Spanish ".-"
+        cut += 1
     while cut < high and kinds[cut] & MARK:
         cut += 1
     return cut
