@@ -53,7 +53,8 @@ def _marks_pair_up(phrase: str) -> bool:
 
 def capitalized(headline: str, text: AnalyzedText) -> str:
     """Georgian has capitals but opens no sentence with one, and "iPhone" is spelt as it is."""
-    if not headline[0].islower() or text.script == "Geor" or not headline.partition(" ")[0].islower():
+    first_word = regex.split("[ '’]", headline, maxsplit=1)[0]
+    if not headline[0].islower() or text.script == "Geor" or not first_word.islower():
         return headline
     is_dotted = headline[0] == "i" and text.language in ("tr", "az")
     return ("İ" if is_dotted else headline[0].title()) + headline[1:]

@@ -24,16 +24,20 @@ def completes_head(words: Words, word: int) -> bool:
     tag, after = words[head].tag, words[word].last + 1
     if OBLIGATORY_RELATIONS >> relation & 1 or (words[after - 1].cues & cues.ARGUMENT and word < head):
         return True
+    if word < head and _NOUNS >> tag & 1 and words[first].tag == ud.ADP:
+        return True  # "in Port Eldon, Marrow" and "for Ada's help", if the tree misplaces "in" or "for"
     if relation == ud.POSSESSOR:  # "its goals"
         return bool(words[word].tag == ud.PRON or words[word].tag == ud.DET)
+    lacks_report = words[head].cues & cues.REPORT and not words[head].dependents & _OBJECTS
+    if relation == ud.ADVCL and word < head and lacks_report:
+        return True  # what was announced, where the verb comes last
     if relation == ud.ADVMOD:  # the "when" that opens a clause
         return bool(word == words[head].first and _SUBORDINATE >> words[head].relation & 1)
     if relation == ud.CONJ:  # A list of three stays whole.
         is_in_list = child_with(words, word, 1 << ud.CC) < 0 or child_with(words, head, 1 << ud.CONJ) != word
         return bool(is_in_list and _NOUNS >> tag & 1)
     if words[first if word > head else after % len(words)].pause:
-        # "In Port Eldon, Marrow", parsed as if the region were the head
-        return bool(word < head and _NOUNS >> tag & 1 and words[first].tag == ud.ADP)
+        return False
     if words[head].cues & cues.SHELL and words[word].parent == head and tag != ud.VERB:
         return True  # "the person who ..."
     if first != head + 1 and after != head:
@@ -64,8 +68,8 @@ def ends_early(words: Words, word: int) -> bool:
         return False
     last = first - 1
     row = words[last]
-    if row.cues & cues.SHELL:  # "gave insight into", "remains in doubt"
-        return True
+    if row.cues & cues.SHELL or (row.cues & cues.REPORT and row.tag == ud.ADP):
+        return True  # "gave insight into", "remains in doubt", "according to"
     if words[first].tag == ud.PART and first < word and words[first + 1].tag == ud.AUX:
         return True  # "was shown on Monday to have"
     if row.pause and last > words[0].order and row.tag != ud.PROPN and row.relation != ud.NSUBJ:
@@ -154,9 +158,10 @@ def splits_name(words: Words, word: int) -> bool:
     edge = words[word].first if word > head else (words[word].last + 1) % len(words)
     if words[edge].pause or not words[edge].word_flags & words[edge - 1].word_flags & CAPITALIZED:
         return False
-    if (words[edge - 1].cues | words[edge].cues) & cues.TIME or words[edge].tag != ud.PROPN != words[
-        edge - 1
-    ].tag:
+    left, right = words[edge - 1], words[edge]
+    # Inside a sentence, an adjective has a capital because it is part of a name, as in "Prime Minister".
+    is_name = left.tag == ud.PROPN or right.tag == ud.PROPN or (left.tag == ud.ADJ and edge > 1)
+    if not is_name or (left.cues | right.cues) & cues.TIME:
         return False
     return not (
         edge == head and words[word].relation == ud.NMOD and child_with(words, head, 1 << ud.FLAT) >= 0
