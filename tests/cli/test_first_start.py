@@ -30,7 +30,7 @@ def test_with_no_home_to_write_in_it_says_that_it_compiles_and_does_so_once(tmp_
     # A kernel that the background processes left out would never be compiled for short inputs.
     options = ({}, {"max_chars": 40, "headline_chars": 20}, {"max_sentences": 1, "query": ["Eldon", "東京"]})
     documents = [story | {"options": each} for story in stories for each in options]
-    documents += [{"text": story["text"]} for story in stories]
+    documents += [{"id": story["id"], "text": story["text"]} for story in stories]
     later = run("stream_app", "summarize", text="\n".join(map(json.dumps, documents)), **homeless)
     assert later.stderr == ""
     assert list(map(json.loads, later.stdout.splitlines())) == list(map(summarize, documents))
