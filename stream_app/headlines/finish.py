@@ -18,6 +18,7 @@ _MARK = regex.compile(
     r"""|(?<=[\p{Han}\p{Hangul}])['‘’]"""
 )
 _PAIRS = regex.compile(r"""\(\)|\[\]|\{\}|（）|【】|《》|〈〉|「」|『』|""|“”|„[“”]|””|«»|»«|‹›|''|‘’|‚‘""")
+_WORD_END = regex.compile("[ '’]")
 # Straight quotes pair up whichever way they face.
 _OPENS_ON_CLOSING = regex.compile(r'[^"]*[^\s"(\[:]" ')
 _POSSESSIVE = regex.compile(r"s['’] ")
@@ -53,8 +54,7 @@ def _marks_pair_up(phrase: str) -> bool:
 
 def capitalized(headline: str, text: AnalyzedText) -> str:
     """Georgian has capitals but opens no sentence with one, and "iPhone" is spelt as it is."""
-    first_word = regex.split("[ '’]", headline, maxsplit=1)[0]
-    if not headline[0].islower() or text.script == "Geor" or not first_word.islower():
+    if not headline[0].islower() or text.script == "Geor" or not _WORD_END.split(headline, 1)[0].islower():
         return headline
     is_dotted = headline[0] == "i" and text.language in ("tr", "az")
     return ("İ" if is_dotted else headline[0].title()) + headline[1:]
